@@ -1,0 +1,3 @@
+mod effect;
+
+pub use effect::Effect;

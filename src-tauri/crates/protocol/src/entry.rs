@@ -1,0 +1,133 @@
+//! The entries of a thread's log. They are stored as this JSON, so a change must keep old entries readable.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use ts_rs::TS;
+
+use crate::Error;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Entry {
+    /// The position in its thread, counted from 1 with no gaps.
+    pub seq: u64,
+    pub created_at: i64,
+    pub body: EntryBody,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum EntryBody {
+    /// A task, or a message that steers the run under way.
+    UserMessage { text: String },
+    /// `time_zone` is an IANA name. With the entry's time, it gives the model today's date.
+    RunStarted { model: String, time_zone: String },
+    ModelReplied(ModelReply),
+    /// Written before the tool runs. `summary` is a sentence such as "Clicking Checkout".
+    ActionStarted { call_id: String, summary: String },
+    /// Every call in a reply gets one, including a call that never started.
+    ActionFinished {
+        call_id: String,
+        outcome: Outcome,
+        /// A sentence such as "Clicked Checkout".
+        summary: String,
+        /// What the model is told.
+        text: String,
+        /// An image that the model asked for, as the name of a file in the thread's screenshots.
+        image: Option<String>,
+    },
+    /// The page after an action, for the person only. It may arrive well after that action's result.
+    ScreenshotTaken { call_id: String, image: String },
+    /// The entry's `seq` identifies the question.
+    QuestionAsked(Question),
+    QuestionAnswered { question: u64, answer: Answer },
+    /// Edit and retry: the entries from `from` up to this one no longer count.
+    Rewound { from: u64 },
+    RunFinished { status: RunStatus, error: Option<Error> },
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct ModelReply {
+    pub text: String,
+    pub reasoning: String,
+    pub calls: Vec<ToolCall>,
+    pub usage: Option<Usage>,
+    /// The provider's own items, such as reasoning signatures, to be sent back unchanged.
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    #[ts(skip)]
+    pub opaque: Map<String, Value>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct ToolCall {
+    /// Unique within its thread.
+    pub id: String,
+    pub name: String,
+    /// As the model wrote them, which need not be valid JSON.
+    pub arguments: String,
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    #[ts(skip)]
+    pub opaque: Map<String, Value>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Usage {
+    pub input_tokens: u64,
+    /// The part of `input_tokens` that came from the provider's cache.
+    pub cached_tokens: u64,
+    pub output_tokens: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    Done,
+    Failed,
+    /// The policy or the person said no.
+    Denied,
+    /// Never started: an earlier call failed or changed the page, or the run ended first.
+    Skipped,
+    /// Stop arrived while it ran.
+    Stopped,
+    /// The process ended while it ran, so it may or may not have happened.
+    Unknown,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Question {
+    pub call_id: String,
+    pub kind: QuestionKind,
+    pub text: String,
+    /// Suggested answers to a `Text` question. The person may still write their own.
+    pub options: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum QuestionKind {
+    /// The model wants information.
+    Text,
+    /// The model wants a yes or no, in its own words.
+    Confirmation,
+    /// The policy wants a yes or no, in Errand's words.
+    Approval,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Answer {
+    Text { text: String },
+    Approved,
+    Denied,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum RunStatus {
+    Done,
+    Failed,
+    Stopped,
+    /// It reached a limit, such as the number of steps.
+    Limited,
+    /// It needs an answer that nobody was there to give. Answering carries it on.
+    Waiting,
+}

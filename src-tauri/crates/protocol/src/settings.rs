@@ -1,0 +1,182 @@
+//! The person's settings. A missing field takes its default, so settings saved by any version load.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::Error;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct Settings {
+    pub model: ModelSettings,
+    pub browser: BrowserSettings,
+    /// Tools that are neither offered nor run, by name.
+    pub disabled_tools: Vec<String>,
+    pub approve: ApproveMode,
+    /// Model calls in one run.
+    pub max_steps: u32,
+    pub theme: Theme,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            model: ModelSettings::default(),
+            browser: BrowserSettings::default(),
+            disabled_tools: Vec::new(),
+            approve: ApproveMode::default(),
+            max_steps: 100,
+            theme: Theme::default(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct ModelSettings {
+    /// Empty until the first run is done.
+    pub base_url: String,
+    pub name: String,
+    /// `None` leaves it to the service.
+    pub temperature: Option<f64>,
+    pub context_tokens: Option<u32>,
+    /// Whether the model may be sent images.
+    pub vision: bool,
+    /// How long the service may stay silent, before or during a reply.
+    pub timeout_seconds: u32,
+}
+
+impl Default for ModelSettings {
+    fn default() -> Self {
+        Self {
+            base_url: String::new(),
+            name: String::new(),
+            temperature: None,
+            context_tokens: None,
+            vision: true,
+            timeout_seconds: 180,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct BrowserSettings {
+    /// `None` looks for an installed browser.
+    pub executable: Option<String>,
+    /// Gives the browser a window of its own.
+    pub visible: bool,
+    pub viewport_width: u32,
+    pub viewport_height: u32,
+    pub device_scale: f64,
+    pub action_timeout_seconds: u32,
+    pub navigation_timeout_seconds: u32,
+    /// The model sees screenshots with rulers and acts by coordinates only.
+    pub visual_mode: bool,
+}
+
+impl Default for BrowserSettings {
+    fn default() -> Self {
+        Self {
+            executable: None,
+            visible: false,
+            viewport_width: 1280,
+            viewport_height: 800,
+            device_scale: 1.0,
+            action_timeout_seconds: 5,
+            navigation_timeout_seconds: 30,
+            visual_mode: false,
+        }
+    }
+}
+
+/// How questions of approval are answered. No mode lifts a deny.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum ApproveMode {
+    /// Ask before consequential actions.
+    #[default]
+    Ask,
+    /// Ask before every action that is more than a look.
+    Every,
+    /// Say yes to every question of approval.
+    All,
+    /// Say no, tell the model, and carry on.
+    None,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Theme {
+    #[default]
+    System,
+    Light,
+    Dark,
+}
+
+/// Everything that the settings page shows.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct SettingsView {
+    /// The values in force, the environment's included.
+    pub settings: Settings,
+    /// The `ERRAND_*` variables that override saved values.
+    pub overrides: Vec<String>,
+    /// False until there is an endpoint and a model, which means the first run.
+    pub configured: bool,
+    /// Whether there is a key for the endpoint in force. The key itself never leaves the engine.
+    pub has_key: bool,
+    pub presets: Vec<Preset>,
+    pub tools: Vec<ToolInfo>,
+    /// The browser that would be started, or why there is none.
+    pub browser: Option<String>,
+    pub browser_error: Option<Error>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Preset {
+    pub name: String,
+    pub base_url: String,
+    pub needs_key: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct ToolInfo {
+    pub name: String,
+    pub description: String,
+    pub group: String,
+}
+
+/// A model service that is ready to use: a local server that answered, or one with a key in the environment.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Discovered {
+    pub name: String,
+    pub base_url: String,
+    /// The variable that holds its key.
+    pub key_variable: Option<String>,
+    /// A local server's models. A hosted service is not contacted until the person picks it.
+    pub models: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Endpoint {
+    pub base_url: String,
+    pub key: KeySource,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum KeySource {
+    /// Whatever key Errand already has for this endpoint, if any.
+    Current,
+    /// No key. Saving this removes a stored one.
+    None,
+    Typed { key: String },
+    /// A variable named by `Discovered`, which serves its own service only.
+    Environment { variable: String },
+}
+
+impl std::fmt::Debug for KeySource {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("KeySource(..)")
+    }
+}

@@ -1,0 +1,35 @@
+//! A thread as the list of threads shows it.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
+pub struct ThreadId(pub String);
+
+impl fmt::Display for ThreadId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct ThreadSummary {
+    pub id: ThreadId,
+    pub title: String,
+    /// Milliseconds since the Unix epoch, like every `*_at`.
+    pub created_at: i64,
+    pub updated_at: i64,
+    pub activity: Activity,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Activity {
+    Idle,
+    /// Some Errand process is running it, not necessarily this one.
+    Running,
+    /// A question waits for the person. This outlives the process that asked.
+    Waiting,
+}

@@ -1,0 +1,7 @@
+//! Every scenario, in one binary so that it is linked once.
+
+mod browser;
+mod engine;
+mod model;
+mod project;
+mod window;

@@ -1,0 +1,9 @@
+//! What the scenarios run against: local sites, a scripted model, a private keyring and the built binaries.
+
+pub mod binaries;
+pub mod cli;
+pub mod keyring;
+pub mod mcp;
+pub mod model;
+pub mod site;
+pub mod window;
