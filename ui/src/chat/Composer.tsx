@@ -1,0 +1,95 @@
+import { ArrowUp, Square } from "lucide-react";
+import { useEffect } from "react";
+import { Button, IconButton } from "../controls/Button";
+import { ErrorNote } from "../controls/ErrorNote";
+import { TextArea } from "../controls/TextArea";
+import type { Activity, ApproveMode, Question, ThreadId } from "../generated/protocol";
+import { COMPOSER_ID, focusField } from "../shell/focus";
+import { keysFor } from "../shell/shortcuts";
+import { openSettings, perform, sendDraft, setDraft } from "../state/actions";
+import { NEW_THREAD, useRemembered, useSession } from "../state/stores";
+import { useAttempt } from "../state/useAttempt";
+import "./Composer.css";
+
+/** The default mode goes without saying. */
+const APPROVAL_REMINDERS: Partial<Record<ApproveMode, string>> = {
+  every: "Asks every time",
+  all: "Approves everything",
+  none: "Denies everything",
+};
+
+interface ComposerProps {
+  thread: ThreadId;
+  activity: Activity;
+  question?: Question;
+}
+
+export function Composer({ thread, activity, question }: ComposerProps) {
+  const draft = useRemembered((remembered) => remembered.drafts[thread] ?? "");
+  const settings = useSession((session) => session.view?.settings);
+  const reminder = settings && APPROVAL_REMINDERS[settings.approve];
+  const { run, reset, busy, error } = useAttempt();
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: this is about the thread changing, whichever it is.
+  useEffect(() => {
+    reset();
+    focusField(COMPOSER_ID);
+  }, [thread]);
+
+  function send() {
+    if (draft.trim() && !busy) run(sendDraft(thread));
+    focusField(COMPOSER_ID);
+  }
+
+  function stop() {
+    perform({ type: "stop", thread });
+    focusField(COMPOSER_ID);
+  }
+
+  return (
+    <div className="column composer">
+      {error && <ErrorNote error={error} />}
+      <div className="composer-box">
+        <TextArea
+          id={COMPOSER_ID}
+          aria-label="Message"
+          placeholder={invitation({ thread, activity, question })}
+          value={draft}
+          onChange={(event) => setDraft(thread, event.target.value)}
+          onEnter={send}
+        />
+        <div className="composer-bar">
+          <Button tone="quiet" title="Change the model" onClick={() => openSettings("model")}>
+            <span className="truncate">{settings?.model.name}</span>
+          </Button>
+          {reminder && (
+            <Button tone="quiet" title="Change approvals" onClick={() => openSettings("agent")}>
+              <span className="truncate">{reminder}</span>
+            </Button>
+          )}
+          <div className="composer-actions">
+            {activity !== "idle" && (
+              <Button icon={Square} title={keysFor("stop")} onClick={stop}>
+                Stop
+              </Button>
+            )}
+            <IconButton
+              className="send"
+              label="Send"
+              keys="Enter"
+              icon={ArrowUp}
+              disabled={!draft.trim()}
+              onClick={send}
+            />
+          </div>
+        </div>
+      </div>
+    </div>
+  );
+}
+
+function invitation({ thread, activity, question }: ComposerProps): string {
+  if (question) return question.kind === "text" ? "Write your answer" : "Or say what to do instead";
+  if (activity === "running") return "Add a detail or change course";
+  return thread === NEW_THREAD ? "Describe an errand, and name the site if you know it" : "Ask for something more";
+}

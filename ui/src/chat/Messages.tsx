@@ -1,0 +1,87 @@
+import { Pencil } from "lucide-react";
+import { memo, useCallback, useState } from "react";
+import { Button, IconButton } from "../controls/Button";
+import { CopyButton } from "../controls/CopyButton";
+import { ErrorNote } from "../controls/ErrorNote";
+import { TextArea } from "../controls/TextArea";
+import type { ThreadId } from "../generated/protocol";
+import { execute } from "../host/commands";
+import { COMPOSER_ID, focusField } from "../shell/focus";
+import { useAttempt } from "../state/useAttempt";
+import { Markdown } from "./Markdown";
+import "./Messages.css";
+
+interface TaskProps {
+  thread: ThreadId;
+  seq: number;
+  text: string;
+}
+
+export const Task = memo(function Task(task: TaskProps) {
+  const [editing, setEditing] = useState(false);
+
+  function stopEditing() {
+    setEditing(false);
+    focusField(COMPOSER_ID);
+  }
+
+  if (editing) return <TaskEditor {...task} onDone={stopEditing} />;
+  return (
+    <article className="message task" aria-label="You">
+      <p className="bubble" dir="auto">
+        {task.text}
+      </p>
+      <div className="message-actions">
+        <CopyButton label="Copy your message" text={task.text} />
+        <IconButton label="Edit and retry" icon={Pencil} onClick={() => setEditing(true)} />
+      </div>
+    </article>
+  );
+});
+
+function TaskEditor({ thread, seq, text, onDone }: TaskProps & { onDone: () => void }) {
+  const [edited, setEdited] = useState(text);
+  const retry = useAttempt();
+  const focusAtEnd = useCallback((field: HTMLTextAreaElement | null) => {
+    field?.focus();
+    field?.setSelectionRange(field.value.length, field.value.length);
+  }, []);
+
+  function submit() {
+    if (!edited.trim() || retry.busy) return;
+    retry.run(execute({ type: "edit_message", thread, seq, text: edited.trim() }), onDone);
+  }
+
+  return (
+    <form className="task-editor" onKeyDown={(event) => event.key === "Escape" && onDone()}>
+      <TextArea
+        ref={focusAtEnd}
+        aria-label="Edited message"
+        value={edited}
+        onChange={(event) => setEdited(event.target.value)}
+        onEnter={submit}
+      />
+      {retry.error && <ErrorNote error={retry.error} />}
+      <div className="button-row">
+        <p className="hint">Replaces the chat from here on. What was done on websites is not undone.</p>
+        <Button onClick={onDone}>Cancel</Button>
+        <Button tone="primary" busy={retry.busy} disabled={!edited.trim()} onClick={submit}>
+          Retry
+        </Button>
+      </div>
+    </form>
+  );
+}
+
+export const Reply = memo(function Reply({ text, final }: { text: string; final: boolean }) {
+  return (
+    <article className="message reply" aria-label="Errand">
+      <Markdown text={text} />
+      {final && (
+        <div className="message-actions">
+          <CopyButton label="Copy the answer" text={text} />
+        </div>
+      )}
+    </article>
+  );
+});

@@ -1,0 +1,69 @@
+import {
+  ArrowLeft,
+  Ban,
+  BookOpen,
+  Camera,
+  CircleAlert,
+  CircleHelp,
+  CircleStop,
+  Clock,
+  Eye,
+  Globe,
+  Keyboard,
+  ListChecks,
+  type LucideIcon,
+  MousePointer2,
+  MoveVertical,
+  PanelsTopLeft,
+  Search,
+  SkipForward,
+  TextCursorInput,
+  Upload,
+  Wrench,
+  X,
+} from "lucide-react";
+import { Spinner } from "../controls/Button";
+import type { Step } from "./transcript";
+
+type Outcome = Step["outcome"];
+
+export const OUTCOME_LABELS: Partial<Record<Outcome, string>> = {
+  failed: "Failed",
+  denied: "Not allowed",
+  skipped: "Skipped",
+  stopped: "Stopped",
+  unknown: "Outcome unknown",
+};
+
+const OUTCOME_ICONS: Partial<Record<Outcome, LucideIcon>> = {
+  failed: CircleAlert,
+  denied: Ban,
+  skipped: SkipForward,
+  stopped: CircleStop,
+  unknown: CircleHelp,
+};
+
+/** The first pattern that fits the tool's name wins. */
+const TOOL_ICONS: [RegExp, LucideIcon][] = [
+  [/back/, ArrowLeft],
+  [/navigate|reload/, Globe],
+  [/scroll|wheel/, MoveVertical],
+  [/click|hover|drag|mouse/, MousePointer2],
+  [/type|fill/, TextCursorInput],
+  [/select/, ListChecks],
+  [/key/, Keyboard],
+  [/find|search/, Search],
+  [/read/, BookOpen],
+  [/screenshot/, Camera],
+  [/snapshot|inspect/, Eye],
+  [/wait/, Clock],
+  [/tabs/, PanelsTopLeft],
+  [/upload/, Upload],
+  [/close/, X],
+];
+
+export function StepIcon({ tool = "", outcome }: { tool?: string; outcome: Outcome }) {
+  if (outcome === "running") return <Spinner />;
+  const Icon = OUTCOME_ICONS[outcome] ?? TOOL_ICONS.find(([pattern]) => pattern.test(tool))?.[1] ?? Wrench;
+  return <Icon />;
+}

@@ -1,0 +1,245 @@
+import { CircleCheck } from "lucide-react";
+import { Button } from "../controls/Button";
+import { ErrorNote } from "../controls/ErrorNote";
+import { Choices, NumberField, SwitchField, TextField } from "../controls/fields";
+import type { BrowserSettings, ModelSettings, Settings, SettingsView } from "../generated/protocol";
+import { useAttempt } from "../state/useAttempt";
+import { type Connection, ConnectionFields, testConnection } from "./Connection";
+import { overriddenBy } from "./overrides";
+
+export interface SectionProps {
+  view: SettingsView;
+  draft: Settings;
+  change: (change: Partial<Settings>) => void;
+  connection: Connection;
+  changeConnection: (change: Partial<Connection>) => void;
+}
+
+export function ModelSection({ view, draft: { model }, change, connection, changeConnection }: SectionProps) {
+  const test = useAttempt();
+  const set = (part: Partial<ModelSettings>) => change({ model: { ...model, ...part } });
+  const contextOverride = overriddenBy(view, "ERRAND_CONTEXT");
+  return (
+    <>
+      <h3>Model</h3>
+      <ConnectionFields
+        view={view}
+        value={connection}
+        onChange={(part) => {
+          test.reset();
+          changeConnection(part);
+        }}
+      />
+      <div className="button-row">
+        <Button busy={test.busy} onClick={() => test.run(testConnection(connection))}>
+          Test connection
+        </Button>
+        <p className="success" role="status">
+          {test.status === "succeeded" && (
+            <>
+              <CircleCheck /> The model answered.
+            </>
+          )}
+        </p>
+      </div>
+      {test.error && <ErrorNote error={test.error} />}
+      <div>
+        <NumberField
+          label="Temperature"
+          hint="Lower is more predictable."
+          min={0}
+          max={2}
+          step="any"
+          value={model.temperature}
+          empty={{ means: "Default", onEmpty: () => set({ temperature: null }) }}
+          onChange={(temperature) => set({ temperature })}
+        />
+        <NumberField
+          label="Context size"
+          hint={contextOverride ?? "How much the model can read at once."}
+          disabled={Boolean(contextOverride)}
+          unit="tokens"
+          min={1024}
+          max={100_000_000}
+          value={model.context_tokens}
+          empty={{ means: "Default", onEmpty: () => set({ context_tokens: null }) }}
+          onChange={(context_tokens) => set({ context_tokens })}
+        />
+        <NumberField
+          label="Reply timeout"
+          hint="How long the service may stay silent."
+          unit="sec"
+          min={1}
+          max={3600}
+          value={model.timeout_seconds}
+          onChange={(timeout_seconds) => set({ timeout_seconds })}
+        />
+        <SwitchField
+          label="Vision"
+          hint="Lets the model see screenshots. Turn it off for a text-only model."
+          checked={model.vision}
+          onChange={(vision) => set({ vision })}
+        />
+      </div>
+    </>
+  );
+}
+
+export function AgentSection({ draft, change }: SectionProps) {
+  return (
+    <>
+      <h3>Approvals</h3>
+      <Choices
+        label="Approvals"
+        value={draft.approve}
+        onChange={(approve) => change({ approve })}
+        options={[
+          { value: "ask", label: "Ask when it matters", hint: "Ordinary browsing goes ahead. Recommended." },
+          { value: "every", label: "Ask every time", hint: "Before each action that is more than a look." },
+          { value: "all", label: "Approve everything", hint: "Never waits for your yes. What is forbidden stays so." },
+          { value: "none", label: "Deny everything", hint: "Says no wherever it would ask, and carries on." },
+        ]}
+      />
+      <NumberField
+        label="Step limit"
+        hint="A run pauses after this many model calls. You can continue it."
+        unit="steps"
+        min={1}
+        max={10_000}
+        value={draft.max_steps}
+        onChange={(max_steps) => change({ max_steps })}
+      />
+    </>
+  );
+}
+
+export function BrowserSection({ view, draft: { browser }, change }: SectionProps) {
+  const set = (part: Partial<BrowserSettings>) => change({ browser: { ...browser, ...part } });
+  const override = overriddenBy(view, "ERRAND_CHROMIUM");
+  return (
+    <>
+      <h3>Browser</h3>
+      {view.browser_error && <ErrorNote error={view.browser_error} />}
+      <TextField
+        label="Program"
+        placeholder={view.browser ?? "The path to a browser"}
+        hint={override ?? "Leave it empty to use the installed Chrome, Chromium, Edge or Brave."}
+        disabled={Boolean(override)}
+        value={browser.executable ?? ""}
+        onChange={({ target }) => set({ executable: target.value || null })}
+      />
+      <div>
+        <SwitchField
+          label="Visible window"
+          hint="Opens the browser on your desktop as well as in the live view."
+          checked={browser.visible}
+          onChange={(visible) => set({ visible })}
+        />
+        <SwitchField
+          label="Visual mode"
+          hint="The model works from screenshots and coordinates only. It needs vision."
+          checked={browser.visual_mode}
+          onChange={(visual_mode) => set({ visual_mode })}
+        />
+        <NumberField
+          label="Page width"
+          unit="px"
+          min={320}
+          max={7680}
+          value={browser.viewport_width}
+          onChange={(viewport_width) => set({ viewport_width })}
+        />
+        <NumberField
+          label="Page height"
+          unit="px"
+          min={240}
+          max={4320}
+          value={browser.viewport_height}
+          onChange={(viewport_height) => set({ viewport_height })}
+        />
+        <NumberField
+          label="Device scale"
+          hint="At 2, pages are drawn as on a high-density screen."
+          unit="×"
+          min={0.5}
+          max={4}
+          step="any"
+          value={browser.device_scale}
+          onChange={(device_scale) => set({ device_scale })}
+        />
+        <NumberField
+          label="Action timeout"
+          hint="How long to wait for a control to become usable."
+          unit="sec"
+          min={1}
+          max={600}
+          value={browser.action_timeout_seconds}
+          onChange={(action_timeout_seconds) => set({ action_timeout_seconds })}
+        />
+        <NumberField
+          label="Page load timeout"
+          unit="sec"
+          min={1}
+          max={600}
+          value={browser.navigation_timeout_seconds}
+          onChange={(navigation_timeout_seconds) => set({ navigation_timeout_seconds })}
+        />
+      </div>
+    </>
+  );
+}
+
+export function ToolsSection({ view: { tools }, draft: { disabled_tools }, change }: SectionProps) {
+  const groups = [...new Set(tools.map((tool) => tool.group))];
+
+  function setEnabled(name: string, enabled: boolean) {
+    const others = disabled_tools.filter((disabled) => disabled !== name);
+    change({ disabled_tools: enabled ? others : [...others, name] });
+  }
+
+  return (
+    <>
+      <h3>Tools</h3>
+      <p className="hint">A tool that is off is neither offered to the model nor run.</p>
+      {groups.map((group) => (
+        <section key={group} className="tool-group">
+          <h4>{inWords(group)}</h4>
+          {tools
+            .filter((tool) => tool.group === group)
+            .map(({ name, description }) => (
+              <SwitchField
+                key={name}
+                label={inWords(name)}
+                hint={description}
+                checked={!disabled_tools.includes(name)}
+                onChange={(enabled) => setEnabled(name, enabled)}
+              />
+            ))}
+        </section>
+      ))}
+    </>
+  );
+}
+
+function inWords(identifier: string): string {
+  const words = identifier.replace(/^browser_/, "").replaceAll("_", " ");
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}
+
+export function AppearanceSection({ draft, change }: SectionProps) {
+  return (
+    <>
+      <h3>Appearance</h3>
+      <Choices
+        label="Theme"
+        value={draft.theme}
+        onChange={(theme) => change({ theme })}
+        options={[
+          { value: "system", label: "Match the system" },
+          { value: "light", label: "Light" },
+          { value: "dark", label: "Dark" },
+        ]}
+      />
+    </>
+  );
+}

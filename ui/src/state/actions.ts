@@ -1,0 +1,113 @@
+// What the person can do, as changes to the stores and commands to the engine.
+
+import type { Command, Event, KeySource, Settings, ThreadId } from "../generated/protocol";
+import { execute, subscribe } from "../host/commands";
+import { toError } from "./errors";
+import { applyEvent, applyLog, without } from "./mirror";
+import { NEW_THREAD, type SettingsSection, selectOpenThread, useMirror, useRemembered, useSession } from "./stores";
+
+/** Events are applied in batches, as a fast model sends many more pieces than the screen can show. */
+const BATCH_MS = 25;
+
+export async function start() {
+  const queue: Event[] = [];
+  let listed = false;
+  const flush = () => {
+    const events = queue.splice(0);
+    useMirror.setState((mirror) => events.reduce(applyEvent, mirror));
+    events.forEach(forgetWhatEnded);
+  };
+  try {
+    // Events wait for the list, which would otherwise overwrite the newer ones.
+    await subscribe((event) => {
+      if (queue.push(event) === 1 && listed) setTimeout(flush, BATCH_MS);
+    });
+    const [threads, view] = await Promise.all([
+      execute({ type: "list_threads", search: null }),
+      execute({ type: "read_settings" }),
+    ]);
+    useMirror.setState({ threads: Object.fromEntries(threads.map((summary) => [summary.id, summary])) });
+    listed = true;
+    flush();
+
+    const { lastOpen } = useRemembered.getState();
+    const waiting = threads.find((summary) => summary.activity === "waiting");
+    const reopened = waiting ?? threads.find((summary) => lastOpen === null || summary.id === lastOpen);
+    if (reopened) openThread(reopened.id);
+    useSession.setState({ view });
+  } catch (thrown) {
+    useSession.setState({ startFailure: toError(thrown) });
+  }
+}
+
+function forgetWhatEnded(event: Event) {
+  if (event.type === "thread_deleted") setDraft(event.thread, "");
+  if (event.type === "browser" && event.state.tabs.length === 0) setLiveView(event.thread, "shown");
+}
+
+export async function openThread(thread: ThreadId) {
+  const { log } = useMirror.getState();
+  if (log?.thread === thread && log.loaded) return;
+  useRemembered.setState({ lastOpen: thread });
+  useMirror.setState({ log: thread === NEW_THREAD ? null : { thread, entries: [], loaded: false } });
+  if (thread === NEW_THREAD) return;
+  try {
+    const entries = await execute({ type: "read_thread", thread });
+    useMirror.setState((mirror) => applyLog(mirror, thread, entries));
+    const browser = await execute({ type: "read_browser", thread });
+    // An announced state wins: if it is the older one, the next event is on its way.
+    useMirror.setState(({ browsers }) => ({ browsers: { [thread]: browser, ...browsers } }));
+  } catch (thrown) {
+    notify(thrown);
+  }
+}
+
+/** Sends a thread's draft. On failure the draft is put back and the error is thrown. */
+export async function sendDraft(thread: ThreadId) {
+  const draft = () => useRemembered.getState().drafts[thread] ?? "";
+  const text = draft();
+  setDraft(thread, "");
+  try {
+    const started = await execute({ type: "send_message", thread: thread || null, text: text.trim() });
+    if (thread === NEW_THREAD && selectOpenThread(useMirror.getState()) === NEW_THREAD) {
+      setDraft(started, draft());
+      setDraft(NEW_THREAD, "");
+      openThread(started);
+    }
+  } catch (thrown) {
+    setDraft(thread, text + draft());
+    throw thrown;
+  }
+}
+
+export function setDraft(thread: ThreadId, text: string) {
+  useRemembered.setState(({ drafts }) => ({ drafts: text ? { ...drafts, [thread]: text } : without(drafts, thread) }));
+}
+
+export function setLiveView(thread: ThreadId, state: "shown" | "hidden") {
+  useSession.setState(({ liveViewHidden }) => ({
+    liveViewHidden: state === "hidden" ? { ...liveViewHidden, [thread]: true } : without(liveViewHidden, thread),
+  }));
+}
+
+export function toggleThreads() {
+  useSession.setState(({ threadsShown }) => ({ threadsShown: !threadsShown }));
+}
+
+/** Reads the settings afresh, as a browser may have been installed since the last time. */
+export function openSettings(section: SettingsSection) {
+  execute({ type: "read_settings" }).then((view) => useSession.setState({ view, settingsSection: section }), notify);
+}
+
+export async function saveSettings(settings: Settings, key: KeySource) {
+  useSession.setState({ view: await execute({ type: "save_settings", settings, key }) });
+}
+
+/** Sends a command whose effect shows through events. A failure becomes a notice. */
+export function perform(command: Command) {
+  execute(command).catch(notify);
+}
+
+export function notify(thrown: unknown) {
+  useSession.setState({ notice: toError(thrown) });
+}

@@ -1,0 +1,80 @@
+// The window's copy of what the engine knows, and the pure functions that keep it current.
+
+import type { BrowserState, Entry, Event, ThreadId, ThreadSummary } from "../generated/protocol";
+
+export interface Mirror {
+  threads: Record<ThreadId, ThreadSummary>;
+  /** Only the open thread's log is held. */
+  log: Log | null;
+  replies: Record<ThreadId, PartialReply>;
+  browsers: Record<ThreadId, BrowserState>;
+}
+
+export interface Log {
+  thread: ThreadId;
+  entries: Entry[];
+  /** False while `entries` holds only what was announced since the thread was opened. */
+  loaded: boolean;
+}
+
+/** The model's reply so far, which is not in the log yet. */
+export interface PartialReply {
+  text: string;
+  reasoning: string;
+  retry?: Extract<Event, { type: "retrying" }>;
+}
+
+export const emptyMirror: Mirror = { threads: {}, log: null, replies: {}, browsers: {} };
+
+export function applyEvent(mirror: Mirror, event: Event): Mirror {
+  const { threads, log, replies, browsers } = mirror;
+  switch (event.type) {
+    case "thread_changed":
+      return { ...mirror, threads: { ...threads, [event.summary.id]: event.summary } };
+    case "thread_deleted":
+      return {
+        threads: without(threads, event.thread),
+        log: log?.thread === event.thread ? null : log,
+        replies: without(replies, event.thread),
+        browsers: without(browsers, event.thread),
+      };
+    case "entry":
+      return {
+        ...mirror,
+        log: log?.thread === event.thread ? { ...log, entries: merge(log.entries, [event.entry]) } : log,
+        replies: endsReply(event.entry) ? without(replies, event.thread) : replies,
+      };
+    case "delta": {
+      const { text, reasoning } = replies[event.thread] ?? { text: "", reasoning: "" };
+      const reply = { text, reasoning };
+      reply[event.kind] += event.text;
+      return { ...mirror, replies: { ...replies, [event.thread]: reply } };
+    }
+    case "retrying":
+      return { ...mirror, replies: { ...replies, [event.thread]: { text: "", reasoning: "", retry: event } } };
+    case "browser":
+      return { ...mirror, browsers: { ...browsers, [event.thread]: event.state } };
+  }
+}
+
+/** Adds a log as read to the entries that were announced meanwhile. Either may be ahead of the other. */
+export function applyLog(mirror: Mirror, thread: ThreadId, entries: Entry[]): Mirror {
+  if (mirror.log?.thread !== thread) return mirror;
+  return { ...mirror, log: { thread, entries: merge(mirror.log.entries, entries), loaded: true } };
+}
+
+function merge(known: Entry[], more: Entry[]): Entry[] {
+  if ((more[0]?.seq ?? Infinity) > (known.at(-1)?.seq ?? 0)) return [...known, ...more];
+  // A known entry keeps its identity, so that its row is not drawn again.
+  const bySeq = new Map([...more, ...known].map((entry) => [entry.seq, entry]));
+  return [...bySeq.values()].sort((a, b) => a.seq - b.seq);
+}
+
+function endsReply({ body }: Entry): boolean {
+  return body.type === "model_replied" || body.type === "run_finished" || body.type === "rewound";
+}
+
+export function without<T>(record: Record<string, T>, key: string): Record<string, T> {
+  const { [key]: _removed, ...rest } = record;
+  return rest;
+}

@@ -1,0 +1,52 @@
+import { create } from "zustand";
+import { persist } from "zustand/middleware";
+import type { ErrandError, SettingsView, ThreadId } from "../generated/protocol";
+import { emptyMirror, type Mirror } from "./mirror";
+
+export const useMirror = create<Mirror>(() => emptyMirror);
+
+export type SettingsSection = "model" | "agent" | "browser" | "tools" | "appearance";
+
+interface Session {
+  /** Null until the engine has answered. */
+  view: SettingsView | null;
+  startFailure: ErrandError | null;
+  /** A failure that has no better place on the screen. */
+  notice: ErrandError | null;
+  settingsSection: SettingsSection | null;
+  threadsShown: boolean;
+  liveViewHidden: Record<ThreadId, true>;
+}
+
+export const useSession = create<Session>(() => ({
+  view: null,
+  startFailure: null,
+  notice: null,
+  settingsSection: null,
+  threadsShown: true,
+  liveViewHidden: {},
+}));
+
+/** Stands for a thread that has no first message yet. */
+export const NEW_THREAD = "";
+
+/** Longer drafts are kept in memory only, as the webview's storage is small. */
+const MAX_SAVED_DRAFT = 50_000;
+
+/** What outlives the window. */
+interface Remembered {
+  lastOpen: ThreadId | null;
+  drafts: Record<ThreadId, string>;
+}
+
+export const useRemembered = create<Remembered>()(
+  persist((): Remembered => ({ lastOpen: null, drafts: {} }), {
+    name: "remembered",
+    partialize: ({ lastOpen, drafts }) => ({
+      lastOpen,
+      drafts: Object.fromEntries(Object.entries(drafts).filter(([, text]) => text.length <= MAX_SAVED_DRAFT)),
+    }),
+  }),
+);
+
+export const selectOpenThread = (mirror: Mirror): ThreadId => mirror.log?.thread ?? NEW_THREAD;

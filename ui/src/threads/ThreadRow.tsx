@@ -1,0 +1,146 @@
+import { Ellipsis, Pencil, Trash2 } from "lucide-react";
+import { DropdownMenu } from "radix-ui";
+import { type KeyboardEvent, memo, useEffect, useRef, useState } from "react";
+import { Button, Spinner } from "../controls/Button";
+import { Dialog } from "../controls/Dialog";
+import { isComposing } from "../controls/TextArea";
+import type { ThreadSummary } from "../generated/protocol";
+import { openThread, perform } from "../state/actions";
+import "./ThreadRow.css";
+
+interface ThreadRowProps {
+  summary: ThreadSummary;
+  open: boolean;
+  tabStop: boolean;
+}
+
+export const ThreadRow = memo(function ThreadRow({ summary, open, tabStop }: ThreadRowProps) {
+  const [mode, setMode] = useState<"plain" | "menu" | "renaming" | "deleting">("plain");
+  const button = useRef<HTMLButtonElement>(null);
+  const tabIndex = tabStop ? 0 : -1;
+  const finish = () => setMode("plain");
+
+  function onKeyDown({ key }: KeyboardEvent) {
+    if (key === "F2") setMode("renaming");
+    if (key === "Delete") setMode("deleting");
+  }
+
+  return (
+    <li className="thread-row" data-open={open}>
+      <button
+        ref={button}
+        type="button"
+        className="thread-open"
+        aria-current={open}
+        tabIndex={tabIndex}
+        title={summary.title}
+        onClick={() => openThread(summary.id)}
+        onDoubleClick={() => setMode("renaming")}
+        onKeyDown={onKeyDown}
+        onContextMenu={(event) => {
+          event.preventDefault();
+          setMode("menu");
+        }}
+      >
+        <bdi className="truncate">{summary.title}</bdi>
+        {summary.activity === "running" && (
+          <span role="img" aria-label="Running" className="thread-running">
+            <Spinner />
+          </span>
+        )}
+        {summary.activity === "waiting" && <span className="badge">Needs you</span>}
+      </button>
+      <DropdownMenu.Root
+        modal={false}
+        open={mode === "menu"}
+        onOpenChange={(opening) => setMode((now) => (opening ? "menu" : now === "menu" ? "plain" : now))}
+      >
+        <DropdownMenu.Trigger
+          className="icon-button thread-menu"
+          aria-label={`Options for ${summary.title}`}
+          tabIndex={tabIndex}
+        >
+          <Ellipsis />
+        </DropdownMenu.Trigger>
+        <DropdownMenu.Portal>
+          <DropdownMenu.Content
+            className="menu"
+            align="start"
+            sideOffset={4}
+            onCloseAutoFocus={(event) => document.activeElement !== document.body && event.preventDefault()}
+          >
+            <DropdownMenu.Item className="menu-item" onSelect={() => setMode("renaming")}>
+              <Pencil /> Rename <kbd>F2</kbd>
+            </DropdownMenu.Item>
+            <DropdownMenu.Item className="menu-item" onSelect={() => setMode("deleting")}>
+              <Trash2 /> Delete <kbd>Del</kbd>
+            </DropdownMenu.Item>
+          </DropdownMenu.Content>
+        </DropdownMenu.Portal>
+      </DropdownMenu.Root>
+      {mode === "renaming" && <RenameField summary={summary} leave={() => button.current?.focus()} onDone={finish} />}
+      {mode === "deleting" && <DeleteDialog summary={summary} onDone={finish} />}
+    </li>
+  );
+});
+
+interface EditProps {
+  summary: ThreadSummary;
+  onDone: () => void;
+}
+
+/** Saves when it loses the focus, so Enter and Escape both end by calling `leave`. */
+function RenameField({ summary, leave, onDone }: EditProps & { leave: () => void }) {
+  const input = useRef<HTMLInputElement>(null);
+  useEffect(() => {
+    input.current?.focus();
+    input.current?.select();
+  }, []);
+
+  function onKeyDown(event: KeyboardEvent<HTMLInputElement>) {
+    if (isComposing(event) || (event.key !== "Enter" && event.key !== "Escape")) return;
+    event.preventDefault();
+    if (event.key === "Escape") event.currentTarget.value = summary.title;
+    leave();
+  }
+
+  function save(title: string) {
+    if (title && title !== summary.title) perform({ type: "rename_thread", thread: summary.id, title });
+    onDone();
+  }
+
+  return (
+    <input
+      ref={input}
+      className="input thread-rename"
+      aria-label="Thread title"
+      maxLength={200}
+      defaultValue={summary.title}
+      onKeyDown={onKeyDown}
+      onBlur={(event) => save(event.target.value.trim())}
+    />
+  );
+}
+
+function DeleteDialog({ summary, onDone }: EditProps) {
+  function remove() {
+    perform({ type: "delete_thread", thread: summary.id });
+    onDone();
+  }
+
+  return (
+    <Dialog label="Delete this errand?" className="delete-dialog" onClose={onDone}>
+      <h2>Delete this errand?</h2>
+      <p>
+        “<bdi>{summary.title}</bdi>” will be {summary.activity === "running" && "stopped and "}removed, with its steps
+        and files. This cannot be undone.
+      </p>
+      <div className="button-row">
+        <Button onClick={onDone}>Cancel</Button>
+        <Button tone="danger" onClick={remove}>
+          Delete
+        </Button>
+      </div>
+    </Dialog>
+  );
+}
