@@ -1,5 +1,29 @@
-mod model;
-mod tool;
+//! The loop, the prompt built from the log, the gate, and the `Model` and `Tool` traits.
+//!
+//! It knows no wire format, no browser and no database: those come in as `Model`, `Tool` and `Log`.
 
+mod any_tool;
+mod conversation;
+mod gate;
+mod history;
+mod journal;
+mod model;
+mod questions;
+mod result;
+mod run;
+mod schema;
+mod system;
+mod tool;
+mod toolbox;
+
+pub use any_tool::AnyTool;
+pub use gate::Gate;
+pub use history::{History, in_force};
+pub use journal::{Journal, Log};
 pub use model::{Message, Model, Progress, Prompt, ToolSchema};
+pub use questions::question_tools;
+pub use result::{CallResult, Cutoff};
+pub use run::{Interruption, Observer, Run};
+pub use system::Sight;
 pub use tool::{EVERYDAY, Intent, Tool, ToolError, ToolOutput};
+pub use toolbox::Toolbox;

@@ -22,10 +22,16 @@ pub struct Prompt {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Message {
-    User { text: String },
+    User {
+        text: String,
+    },
     Assistant(ModelReply),
     /// One follows each call of the reply before it, with nothing in between. `image` is a JPEG.
-    ToolResult { call_id: String, text: String, image: Option<Vec<u8>> },
+    ToolResult {
+        call_id: String,
+        text: String,
+        image: Option<Vec<u8>>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -38,7 +44,14 @@ pub struct ToolSchema {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Progress {
-    Delta { kind: DeltaKind, text: String },
+    Delta {
+        kind: DeltaKind,
+        text: String,
+    },
     /// The deltas reported so far are void.
-    Retrying { error: Error, attempt: u32, delay: Duration },
+    Retrying {
+        error: Error,
+        attempt: u32,
+        delay: Duration,
+    },
 }

@@ -2,8 +2,6 @@
 //!
 //! Tools never prompt, log or truncate. The gate does those for all of them.
 
-use std::sync::Arc;
-
 use async_trait::async_trait;
 use errand_policy::Effect;
 use errand_protocol::Error;

@@ -1,1 +1,113 @@
-fn main() {}
+//! The `errand` command: its arguments, and the exit code of each outcome.
+
+mod doctor;
+mod mcp;
+mod output;
+mod questions;
+mod report;
+mod run;
+mod signals;
+mod threads;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand, ValueEnum};
+use errand_protocol::{ApproveMode, Error, ErrorCode};
+use tokio::runtime::Builder;
+
+/// An agent that does your web errands.
+#[derive(Parser)]
+#[command(name = "errand", version, after_help = EXIT_CODES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXIT_CODES: &str = "Exit codes: 0 done, 1 failed, 2 wrong usage, 3 stopped or waiting for a person.";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Do a task. The answer goes to standard output and progress to standard error.
+    #[command(after_help = EXIT_CODES)]
+    Run(run::Arguments),
+    /// List the threads, newest first.
+    Threads {
+        /// Print one JSON object a line.
+        #[arg(long)]
+        json: bool,
+    },
+    /// Try the data folder, the database, the browser, the model and the keyring.
+    Doctor,
+    /// Serve the browser tools to an MCP client, over standard input and output.
+    Mcp {
+        /// How to answer questions of approval. The default is the saved setting, at first `ask`.
+        #[arg(long, value_name = "MODE")]
+        approve: Option<Approve>,
+    },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Approve {
+    /// Ask before consequential actions.
+    Ask,
+    /// Ask before every action that is more than a look.
+    Every,
+    /// Say yes to every question of approval.
+    All,
+    /// Say no, tell the model, and carry on.
+    None,
+}
+
+impl From<Approve> for ApproveMode {
+    fn from(approve: Approve) -> Self {
+        match approve {
+            Approve::Ask => Self::Ask,
+            Approve::Every => Self::Every,
+            Approve::All => Self::All,
+            Approve::None => Self::None,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Exit {
+    Done = 0,
+    Failed = 1,
+    Usage = 2,
+    Unfinished = 3,
+}
+
+fn main() -> ExitCode {
+    let exit = execute(Arguments::parse().command).unwrap_or_else(|error| {
+        output::failure(&error);
+        match error.code {
+            ErrorCode::InvalidInput | ErrorCode::NotFound => Exit::Usage,
+            _ => Exit::Failed,
+        }
+    });
+    ExitCode::from(exit as u8)
+}
+
+fn execute(command: Command) -> Result<Exit, Error> {
+    // On one thread, requests that a client sends without waiting reach the gate in the order sent.
+    let mut builder = match command {
+        Command::Mcp { .. } => Builder::new_current_thread(),
+        _ => Builder::new_multi_thread(),
+    };
+    let runtime = builder.enable_all().build().map_err(|error| internal(&error))?;
+    let exit = runtime.block_on(async {
+        match command {
+            Command::Run(arguments) => run::run(arguments).await,
+            Command::Threads { json } => threads::list(if json { threads::as_json } else { threads::as_row }).await,
+            Command::Doctor => Ok(doctor::examine().await),
+            Command::Mcp { approve } => mcp::serve(approve.map(Into::into)).await,
+        }
+    });
+    // A read of standard input cannot be cancelled, so it is not waited for.
+    runtime.shutdown_background();
+    exit
+}
+
+fn internal(error: &dyn std::fmt::Display) -> Error {
+    Error::new(ErrorCode::Internal, format!("Errand cannot go on: {error}."), "Try again, or run `errand doctor`.")
+}

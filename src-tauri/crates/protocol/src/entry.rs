@@ -18,12 +18,24 @@ pub struct Entry {
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum EntryBody {
     /// A task, or a message that steers the run under way.
-    UserMessage { text: String },
+    UserMessage {
+        text: String,
+    },
     /// `time_zone` is an IANA name. With the entry's time, it gives the model today's date.
-    RunStarted { model: String, time_zone: String },
+    RunStarted {
+        model: String,
+        time_zone: String,
+        /// The thread had no page open, so any that the model saw earlier is gone.
+        #[serde(default, skip_serializing_if = "is_default")]
+        #[ts(skip)]
+        browser_closed: bool,
+    },
     ModelReplied(ModelReply),
     /// Written before the tool runs. `summary` is a sentence such as "Clicking Checkout".
-    ActionStarted { call_id: String, summary: String },
+    ActionStarted {
+        call_id: String,
+        summary: String,
+    },
     /// Every call in a reply gets one, including a call that never started.
     ActionFinished {
         call_id: String,
@@ -34,15 +46,30 @@ pub enum EntryBody {
         text: String,
         /// An image that the model asked for, as the name of a file in the thread's screenshots.
         image: Option<String>,
+        /// `text` may hold words from a page, so the prompt fences it.
+        #[serde(default, skip_serializing_if = "is_default")]
+        #[ts(skip)]
+        untrusted: bool,
     },
     /// The page after an action, for the person only. It may arrive well after that action's result.
-    ScreenshotTaken { call_id: String, image: String },
+    ScreenshotTaken {
+        call_id: String,
+        image: String,
+    },
     /// The entry's `seq` identifies the question.
     QuestionAsked(Question),
-    QuestionAnswered { question: u64, answer: Answer },
+    QuestionAnswered {
+        question: u64,
+        answer: Answer,
+    },
     /// Edit and retry: the entries from `from` up to this one no longer count.
-    Rewound { from: u64 },
-    RunFinished { status: RunStatus, error: Option<Error> },
+    Rewound {
+        from: u64,
+    },
+    RunFinished {
+        status: RunStatus,
+        error: Option<Error>,
+    },
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
@@ -51,6 +78,10 @@ pub struct ModelReply {
     pub reasoning: String,
     pub calls: Vec<ToolCall>,
     pub usage: Option<Usage>,
+    /// How many of the person's messages arrived while this was written, and so follow it in the prompt.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[ts(skip)]
+    pub unseen_messages: usize,
     /// The provider's own items, such as reasoning signatures, to be sent back unchanged.
     #[serde(default, skip_serializing_if = "Map::is_empty")]
     #[ts(skip)]
@@ -99,6 +130,10 @@ pub struct Question {
     pub text: String,
     /// Suggested answers to a `Text` question. The person may still write their own.
     pub options: Vec<String>,
+    /// The local `host:port` that an approval opens for the rest of the thread.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[ts(skip)]
+    pub grant: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -130,4 +165,8 @@ pub enum RunStatus {
     Limited,
     /// It needs an answer that nobody was there to give. Answering carries it on.
     Waiting,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }

@@ -9,15 +9,34 @@ use crate::{BrowserState, Entry, Error, ThreadId, ThreadSummary};
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Event {
     /// A thread is new, or its summary differs. Changes made by other processes are announced too.
-    ThreadChanged { summary: ThreadSummary },
-    ThreadDeleted { thread: ThreadId },
+    ThreadChanged {
+        summary: ThreadSummary,
+    },
+    ThreadDeleted {
+        thread: ThreadId,
+    },
     /// Sent once for each new entry, in order, whichever process wrote it.
-    Entry { thread: ThreadId, entry: Entry },
+    Entry {
+        thread: ThreadId,
+        entry: Entry,
+    },
     /// A piece of the reply being written. It is not stored: `ModelReplied` replaces the pieces.
-    Delta { thread: ThreadId, kind: DeltaKind, text: String },
+    Delta {
+        thread: ThreadId,
+        kind: DeltaKind,
+        text: String,
+    },
     /// The model call failed and is about to be repeated. The pieces sent so far are void.
-    Retrying { thread: ThreadId, error: Error, attempt: u32, delay_ms: u64 },
-    Browser { thread: ThreadId, state: BrowserState },
+    Retrying {
+        thread: ThreadId,
+        error: Error,
+        attempt: u32,
+        delay_ms: u64,
+    },
+    Browser {
+        thread: ThreadId,
+        state: BrowserState,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -16,7 +16,7 @@ pub use entry::{Answer, Entry, EntryBody, ModelReply, Outcome, Question, Questio
 pub use error::{Error, ErrorCode};
 pub use event::{DeltaKind, Event};
 pub use settings::{
-    ApproveMode, BrowserSettings, Discovered, Endpoint, KeySource, ModelSettings, Preset, Settings, SettingsView, Theme,
-    ToolInfo,
+    ApproveMode, BrowserSettings, Discovered, Endpoint, KeySource, ModelSettings, Preset, SavedKey, Settings,
+    SettingsView, Theme, ToolInfo,
 };
 pub use thread::{Activity, ThreadId, ThreadSummary};

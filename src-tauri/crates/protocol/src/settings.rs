@@ -1,5 +1,7 @@
 //! The person's settings. A missing field takes its default, so settings saved by any version load.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -44,6 +46,17 @@ pub struct ModelSettings {
     pub vision: bool,
     /// How long the service may stay silent, before or during a reply.
     pub timeout_seconds: u32,
+    /// Where the key for each endpoint is, never the key itself. The engine keeps this, whatever the page sends.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    #[ts(skip)]
+    pub keys: BTreeMap<String, SavedKey>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum SavedKey {
+    Keyring,
+    Environment { variable: String },
 }
 
 impl Default for ModelSettings {
@@ -55,6 +68,7 @@ impl Default for ModelSettings {
             context_tokens: None,
             vision: true,
             timeout_seconds: 180,
+            keys: BTreeMap::new(),
         }
     }
 }
@@ -170,9 +184,13 @@ pub enum KeySource {
     Current,
     /// No key. Saving this removes a stored one.
     None,
-    Typed { key: String },
+    Typed {
+        key: String,
+    },
     /// A variable named by `Discovered`, which serves its own service only.
-    Environment { variable: String },
+    Environment {
+        variable: String,
+    },
 }
 
 impl std::fmt::Debug for KeySource {

@@ -1,0 +1,59 @@
+//! Errand's home folder: the SQLite database, and a folder for each thread.
+//!
+//! Any number of processes may have one home open. The store knows what is recorded, not what to do about it.
+
+mod changes;
+mod error;
+mod home;
+mod settings;
+mod threads;
+mod writer;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use errand_protocol::{Error, ThreadId};
+use parking_lot::Mutex;
+use rusqlite::Connection;
+
+pub use changes::{Change, Cursor};
+pub use home::create_home;
+pub use writer::{Claim, Writer};
+
+#[derive(Clone)]
+pub struct Store {
+    home: Arc<Path>,
+    connection: Arc<Mutex<Connection>>,
+}
+
+impl Store {
+    /// Creates the home and its database if need be, and brings the schema up to date.
+    pub fn open(home: &Path) -> Result<Self, Error> {
+        let home = create_home(home)?;
+        let connection = home::open_database(&home)?;
+        Ok(Self { home: home.into(), connection: Arc::new(Mutex::new(connection)) })
+    }
+
+    pub fn database_path(&self) -> PathBuf {
+        self.home.join(home::DATABASE)
+    }
+
+    /// Where a thread's files go. Check that an id from outside names a thread before using this path.
+    pub fn folder(&self, thread: &ThreadId) -> PathBuf {
+        self.home.join(home::THREADS).join(&thread.0)
+    }
+
+    /// Runs SQLite's own check for damage.
+    pub fn check(&self) -> Result<(), Error> {
+        let finding: String = self.query(|db| db.query_row("PRAGMA quick_check(1)", [], |row| row.get(0)))?;
+        if finding == "ok" { Ok(()) } else { Err(error::damaged(&self.database_path(), &finding)) }
+    }
+
+    fn query<T>(&self, query: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T, Error> {
+        query(&self.connection.lock()).map_err(|error| self.failure(&error))
+    }
+
+    fn failure(&self, error: &rusqlite::Error) -> Error {
+        error::database(&self.database_path(), error)
+    }
+}

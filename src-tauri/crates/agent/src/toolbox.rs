@@ -1,0 +1,108 @@
+//! The tools of one run: finding one by name, and which of them the model is offered so far.
+
+use async_trait::async_trait;
+use errand_policy::Effect;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::any_tool::parse_object;
+use crate::{AnyTool, EVERYDAY, Intent, Tool, ToolError, ToolOutput, ToolSchema};
+
+pub struct Toolbox {
+    enabled: Vec<AnyTool>,
+    disabled: Vec<String>,
+}
+
+impl Toolbox {
+    pub fn new(mut tools: Vec<AnyTool>, disabled: &[String]) -> Self {
+        tools.retain(|tool| !disabled.iter().any(|name| name == tool.name()));
+        Self { enabled: tools, disabled: disabled.to_vec() }
+    }
+
+    /// Adds `load_tools`, for a caller that is offered only the everyday tools at first.
+    pub fn with_loader(mut self) -> Self {
+        let mut groups: Vec<(&'static str, Vec<&str>)> = Vec::new();
+        for tool in self.enabled.iter().filter(|tool| tool.group() != EVERYDAY) {
+            match groups.iter_mut().find(|(group, _)| *group == tool.group()) {
+                Some((_, names)) => names.push(tool.name()),
+                None => groups.push((tool.group(), vec![tool.name()])),
+            }
+        }
+        if !groups.is_empty() {
+            let mut loader = AnyTool::new(LoadTools { groups: groups.iter().map(|(group, _)| *group).collect() });
+            for (group, names) in &groups {
+                loader.schema.description += &format!(" {group}: {}.", names.join(" "));
+            }
+            self.enabled.push(loader);
+        }
+        self
+    }
+
+    pub fn schemas(&self) -> Vec<ToolSchema> {
+        self.enabled.iter().map(|tool| tool.schema().clone()).collect()
+    }
+
+    /// The everyday tools, then each group in the order in which `wanted` first names it or one of its tools.
+    pub(crate) fn offered(&self, wanted: &[String]) -> Vec<ToolSchema> {
+        let mut groups = vec![EVERYDAY];
+        for name in wanted {
+            let tool = self.enabled.iter().find(|tool| tool.name() == name || tool.group() == name);
+            groups.extend(tool.map(AnyTool::group).filter(|group| !groups.contains(group)));
+        }
+        let members = |group| self.enabled.iter().filter(move |tool| tool.group() == group);
+        groups.into_iter().flat_map(members).map(|tool| tool.schema().clone()).collect()
+    }
+
+    pub(crate) fn find(&self, name: &str) -> Result<&AnyTool, String> {
+        if let Some(tool) = self.enabled.iter().find(|tool| tool.name() == name) {
+            return Ok(tool);
+        }
+        if self.disabled.iter().any(|disabled| disabled == name) {
+            return Err(format!("The person has turned {name} off in Errand's settings. Use another tool."));
+        }
+        let name = format!("{name:.64}");
+        let mut near: Vec<_> = self.enabled.iter().map(AnyTool::name).collect();
+        near.sort_by(|a, b| strsim::sorensen_dice(&name, b).total_cmp(&strsim::sorensen_dice(&name, a)));
+        near.truncate(3);
+        Err(format!("There is no tool named {name}. The nearest names are: {}.", near.join(", ")))
+    }
+}
+
+/// The tool or group that a call shows the model to want.
+pub(crate) fn wanted_by(name: &str, arguments: &str) -> Option<String> {
+    if name != LoadTools::NAME {
+        return Some(name.to_owned());
+    }
+    Some(parse_object(arguments).ok()?.get("group")?.as_str()?.to_owned())
+}
+
+/// It only checks the name: what is loaded follows from the calls in the log.
+struct LoadTools {
+    groups: Vec<&'static str>,
+}
+
+/// Load a group of tools.
+#[derive(Deserialize, JsonSchema)]
+struct LoadArguments {
+    group: String,
+}
+
+#[async_trait]
+impl Tool for LoadTools {
+    type Arguments = LoadArguments;
+    const NAME: &'static str = "load_tools";
+    const GROUP: &'static str = EVERYDAY;
+
+    async fn describe(&self, LoadArguments { group }: &LoadArguments) -> Result<Intent, ToolError> {
+        if !self.groups.contains(&group.as_str()) {
+            let groups = self.groups.join(", ");
+            return Err(ToolError::Recoverable(format!("There is no group {group:.64}. The groups are: {groups}.")));
+        }
+        Ok(Intent { effect: Effect::Look, summary: format!("Loading the {group} tools") })
+    }
+
+    async fn run(&self, LoadArguments { group }: LoadArguments) -> Result<ToolOutput, ToolError> {
+        let summary = format!("Loaded the {group} tools");
+        Ok(ToolOutput { text: format!("{summary}."), summary, ..ToolOutput::default() })
+    }
+}

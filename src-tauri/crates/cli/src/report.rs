@@ -1,0 +1,141 @@
+//! Following one run through its events, and telling it in words or as JSON.
+
+use errand_protocol::{Entry, EntryBody, Error, Event, Outcome, QuestionKind, RunStatus, ThreadId, ToolCall};
+use serde_json::json;
+
+use crate::questions::Pending;
+use crate::{Exit, output};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Format {
+    Words,
+    Json,
+}
+
+/// Where a thread's latest run stands.
+#[derive(Default)]
+pub(crate) struct Standing {
+    pub(crate) pending: Option<Pending>,
+    pub(crate) ending: Option<(RunStatus, Option<Error>)>,
+    answer: Option<String>,
+    calls: Vec<ToolCall>,
+}
+
+impl Standing {
+    pub(crate) fn apply(&mut self, entry: &Entry) {
+        match &entry.body {
+            EntryBody::RunStarted { .. } => (self.ending, self.answer) = (None, None),
+            EntryBody::ModelReplied(reply) => {
+                self.answer = reply.calls.is_empty().then(|| reply.text.trim().to_owned());
+                self.calls.clone_from(&reply.calls);
+            }
+            EntryBody::QuestionAsked(question) => {
+                self.pending = Some(Pending { seq: entry.seq, question: question.clone() });
+            }
+            EntryBody::QuestionAnswered { .. } | EntryBody::ActionFinished { .. } | EntryBody::Rewound { .. } => {
+                self.pending = None;
+            }
+            EntryBody::RunFinished { status, error } => self.ending = Some((*status, error.clone())),
+            EntryBody::UserMessage { .. } | EntryBody::ActionStarted { .. } | EntryBody::ScreenshotTaken { .. } => {}
+        }
+    }
+}
+
+pub(crate) struct Report {
+    pub(crate) thread: ThreadId,
+    pub(crate) standing: Standing,
+    format: Format,
+    /// This command's own message or answer has come back. What precedes it belongs to an earlier run.
+    begun: bool,
+}
+
+impl Report {
+    pub(crate) fn start(thread: ThreadId, earlier: Standing, format: Format) -> Self {
+        match format {
+            Format::Words => output::progress(&format!("Thread {thread}")),
+            Format::Json => output::json(&json!({"type": "started", "thread": thread})),
+        }
+        Self { thread, standing: Standing { ending: None, ..earlier }, format, begun: false }
+    }
+
+    pub(crate) fn tell(&mut self, event: &Event) {
+        let (Event::Entry { thread, .. } | Event::Delta { thread, .. } | Event::Retrying { thread, .. }) = event else {
+            return;
+        };
+        if *thread != self.thread {
+            return;
+        }
+        if let Event::Entry { entry, .. } = event {
+            self.begun |= matches!(entry.body, EntryBody::UserMessage { .. } | EntryBody::QuestionAnswered { .. });
+        }
+        if !self.begun {
+            return;
+        }
+        match (self.format, event) {
+            (Format::Json, _) => output::json(&json!(event)),
+            (_, Event::Entry { entry, .. }) => narrate(&entry.body),
+            (_, Event::Retrying { error, delay_ms, .. }) => {
+                output::progress(&format!("{} Trying again in {} s.", error.cause, delay_ms.div_ceil(1000)));
+            }
+            _ => {}
+        }
+        if let Event::Entry { entry, .. } = event {
+            self.standing.apply(entry);
+        }
+    }
+
+    /// Shows the pending question, with the very call that an approval would let through.
+    pub(crate) fn show_question(&self) {
+        let Some(pending) = &self.standing.pending else { return };
+        pending.show();
+        let call = self.standing.calls.iter().find(|call| call.id == pending.question.call_id);
+        if let Some(call) = call.filter(|_| pending.question.kind == QuestionKind::Approval) {
+            output::progress(&format!("  {} {}", call.name, call.arguments));
+        }
+    }
+
+    pub(crate) fn finish(self, status: RunStatus, error: Option<Error>) -> Exit {
+        let Self { thread, standing, format, .. } = self;
+        let answer = standing.answer.filter(|_| status == RunStatus::Done);
+        let pending = standing.pending.filter(|_| status == RunStatus::Waiting);
+        if let Some(error) = &error {
+            output::failure(error);
+        }
+        match (&pending, status) {
+            (Some(pending), _) => output::progress(&format!(
+                "Waiting for you. Answer in the Errand window, or with: errand run --thread {thread} {}",
+                if pending.wants_words() { "\"ANSWER\"" } else { "yes (or no)" }
+            )),
+            (None, RunStatus::Done) => {}
+            (None, _) => {
+                let stopped = if status == RunStatus::Stopped { "Stopped. " } else { "" };
+                output::progress(&format!("{stopped}To go on: errand run --thread {thread} \"Carry on\""));
+            }
+        }
+        match format {
+            Format::Words => answer.iter().for_each(|answer| output::result(answer)),
+            Format::Json => output::json(&json!({
+                "type": "finished", "thread": thread, "status": status, "answer": answer, "files": [],
+                "error": error, "question": pending.map(|pending| pending.question),
+            })),
+        }
+        match status {
+            RunStatus::Done => Exit::Done,
+            RunStatus::Failed => Exit::Failed,
+            RunStatus::Stopped | RunStatus::Limited | RunStatus::Waiting => Exit::Unfinished,
+        }
+    }
+}
+
+fn narrate(body: &EntryBody) {
+    match body {
+        EntryBody::ModelReplied(reply) if !reply.calls.is_empty() && !reply.text.trim().is_empty() => {
+            output::progress(reply.text.trim());
+        }
+        EntryBody::ActionFinished { outcome: Outcome::Failed, summary, text, .. } => {
+            output::progress(&format!("- {summary}: {:.200}", text.lines().next().unwrap_or_default()));
+        }
+        EntryBody::ActionFinished { summary, .. } => output::progress(&format!("- {summary}")),
+        _ => {}
+    }
+}

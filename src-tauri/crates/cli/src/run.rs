@@ -1,0 +1,130 @@
+//! `errand run`: send one message, and stay with its run until that ends or needs somebody who is not there.
+
+use std::io::IsTerminal;
+use std::pin::pin;
+
+use errand_engine::{Engine, Environment, Events, Overrides};
+use errand_protocol::{Activity, Command, Error, Event, Response, RunStatus, ThreadId};
+use tokio::io::{AsyncBufReadExt, BufReader};
+
+use crate::report::{Format, Report, Standing};
+use crate::{Approve, Exit, internal, output, signals};
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// What to do or, in a thread that waits, the answer to its question.
+    task: String,
+    /// Print one JSON event a line.
+    #[arg(long)]
+    json: bool,
+    /// How to answer questions of approval. The default is the saved setting, at first `ask`.
+    #[arg(long, value_name = "MODE")]
+    approve: Option<Approve>,
+    /// Go on in this thread instead of starting a new one.
+    #[arg(long, value_name = "ID")]
+    thread: Option<String>,
+    /// Stop after this many calls to the model. The default is the saved setting, at first 100.
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=10_000))]
+    max_steps: Option<u32>,
+}
+
+pub(crate) async fn run(arguments: Arguments) -> Result<Exit, Error> {
+    let termination = signals::termination()?;
+    let overrides = Overrides { approve: arguments.approve.map(Into::into), max_steps: arguments.max_steps };
+    let engine = Engine::open_with(Environment::from_process(), overrides)?;
+    let mut events = engine.subscribe();
+    let (thread, earlier) = send(&engine, arguments.thread.map(ThreadId), arguments.task).await?;
+    let mut report = Report::start(thread, earlier, if arguments.json { Format::Json } else { Format::Words });
+
+    let followed = follow(&engine, &mut events, &mut report, termination).await;
+    let exit = match (followed, report.standing.ending.take()) {
+        (Err(error), _) => report.finish(RunStatus::Failed, Some(error)),
+        (Ok(()), Some((status, error))) => report.finish(status, error),
+        // Nobody here can answer. Shutting down leaves the question in the log for whoever can.
+        (Ok(()), None) => {
+            engine.shutdown().await;
+            while let Some(event) = events.next().await {
+                report.tell(&event);
+            }
+            let (status, error) = report.standing.ending.take().unwrap_or((RunStatus::Waiting, None));
+            return Ok(report.finish(status, error));
+        }
+    };
+    engine.shutdown().await;
+    Ok(exit)
+}
+
+/// Returns the thread, and where it stood before.
+async fn send(engine: &Engine, thread: Option<ThreadId>, text: String) -> Result<(ThreadId, Standing), Error> {
+    let mut standing = Standing::default();
+    if let Some(thread) = &thread
+        && let Response::ReadThread(entries) = engine.execute(Command::ReadThread { thread: thread.clone() }).await?
+    {
+        entries.iter().for_each(|entry| standing.apply(entry));
+    }
+    let command = match (thread.clone(), standing.pending.take()) {
+        (Some(thread), Some(pending)) => pending.answer_with(thread, &text),
+        (thread, _) => Command::SendMessage { thread, text },
+    };
+    match (engine.execute(command).await?, thread) {
+        (Response::SendMessage(thread), _) | (_, Some(thread)) => Ok((thread, standing)),
+        (_, None) => Err(internal(&"the engine named no thread")),
+    }
+}
+
+/// Returns when the run has ended, or at a question that cannot be answered here.
+async fn follow(
+    engine: &Engine,
+    events: &mut Events,
+    report: &mut Report,
+    termination: impl Future<Output = ()>,
+) -> Result<(), Error> {
+    let mut termination = pin!(termination);
+    let mut stopping = false;
+    let mut keyboard = BufReader::new(tokio::io::stdin()).lines();
+    let mut shown = None;
+    loop {
+        let asking = report.standing.pending.clone().filter(|pending| shown == Some(pending.seq));
+        tokio::select! {
+            biased;
+            Some(event) = events.next() => {
+                report.tell(&event);
+                // The thread's state follows all the entries of a write, so a question that the mode answers in
+                // the same write is never put.
+                let summary = match event {
+                    Event::ThreadChanged { summary } => summary,
+                    Event::ThreadDeleted { thread } if thread == report.thread => {
+                        report.standing.ending = Some((RunStatus::Stopped, None));
+                        return Ok(());
+                    }
+                    _ => continue,
+                };
+                match (summary.activity, &report.standing.pending) {
+                    _ if summary.id != report.thread => {}
+                    (Activity::Idle | Activity::Waiting, _) if report.standing.ending.is_some() => return Ok(()),
+                    (Activity::Waiting, Some(pending)) if shown != Some(pending.seq) && !stopping => {
+                        report.show_question();
+                        if !std::io::stdin().is_terminal() {
+                            return Ok(());
+                        }
+                        pending.prompt();
+                        shown = Some(pending.seq);
+                    }
+                    _ => {}
+                }
+            }
+            () = &mut termination, if !stopping => {
+                stopping = true;
+                engine.execute(Command::Stop { thread: report.thread.clone() }).await?;
+            }
+            error = engine.lost_run() => return Err(error),
+            line = keyboard.next_line(), if asking.is_some() => {
+                let (Ok(Some(line)), Some(pending)) = (line, asking) else { return Ok(()) };
+                if let Err(error) = engine.execute(pending.answer_with(report.thread.clone(), &line)).await {
+                    output::failure(&error);
+                    pending.prompt();
+                }
+            }
+        }
+    }
+}

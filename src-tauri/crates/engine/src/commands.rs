@@ -1,0 +1,65 @@
+//! Each command of the protocol, handed to the part that carries it out.
+
+use base64::prelude::{BASE64_STANDARD, Engine as _};
+use errand_protocol::{Command, Entry, Error, Response, SettingsView, ThreadId};
+
+use crate::{Engine, screenshots, text};
+
+impl Engine {
+    pub async fn execute(&self, command: Command) -> Result<Response, Error> {
+        let (store, browsers, configuration) = (&self.0.store, &self.0.browsers, &self.0.configuration);
+        Ok(match command {
+            Command::ListThreads { search } => {
+                Response::ListThreads(store.threads(text::search(search.as_deref().unwrap_or_default())?)?)
+            }
+            Command::ReadThread { thread } => Response::ReadThread(self.read_thread(&thread)?),
+            Command::RenameThread { thread, title } => {
+                let title = text::title(&title)?;
+                Response::RenameThread(self.write(&thread, |writer| writer.rename(&title))?)
+            }
+            Command::DeleteThread { thread } => Response::DeleteThread(self.delete(&thread).await?),
+            Command::SendMessage { thread, text } => Response::SendMessage(self.send_message(thread, &text).await?),
+            Command::EditMessage { thread, seq, text } => {
+                Response::EditMessage(self.edit_message(&thread, seq, &text).await?)
+            }
+            Command::Continue { thread } => Response::Continue(self.carry_on(&thread).await?),
+            Command::AnswerQuestion { thread, question, answer } => {
+                Response::AnswerQuestion(self.answer(&thread, question, answer).await?)
+            }
+            Command::Stop { thread } => Response::Stop(self.stop(&thread).await?),
+            Command::ReadBrowser { thread } => Response::ReadBrowser(browsers.state(&thread)),
+            Command::CloseBrowser { thread } => {
+                browsers.close(&thread).await;
+                Response::CloseBrowser(())
+            }
+            Command::ReadScreenshot { thread, image } => {
+                Response::ReadScreenshot(self.read_screenshot(&thread, &image)?)
+            }
+            Command::ReadSettings {} => Response::ReadSettings(self.settings_view().await?),
+            Command::SaveSettings { settings, key } => {
+                configuration.save(settings, key).await?;
+                Response::SaveSettings(self.settings_view().await?)
+            }
+            Command::DiscoverModels {} => Response::DiscoverModels(configuration.discover().await?),
+            Command::ListModels { endpoint } => Response::ListModels(configuration.list_models(endpoint).await?),
+            Command::TestConnection { endpoint, model } => {
+                Response::TestConnection(configuration.test_connection(endpoint, &model).await?)
+            }
+        })
+    }
+
+    fn read_thread(&self, thread: &ThreadId) -> Result<Vec<Entry>, Error> {
+        self.0.store.summary(thread)?;
+        self.0.store.entries(thread, 0)
+    }
+
+    fn read_screenshot(&self, thread: &ThreadId, image: &str) -> Result<String, Error> {
+        self.0.store.summary(thread)?;
+        let jpeg = screenshots::read(&self.0.store.folder(thread), image)?;
+        Ok(format!("data:image/jpeg;base64,{}", BASE64_STANDARD.encode(jpeg)))
+    }
+
+    async fn settings_view(&self) -> Result<SettingsView, Error> {
+        self.0.configuration.view(self.tool_list()?).await
+    }
+}

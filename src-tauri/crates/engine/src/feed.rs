@@ -1,0 +1,67 @@
+//! The stream of events. Stored changes are announced by reading them back from the store, so that they come
+//! once and in order whichever process wrote them.
+
+use errand_protocol::{Error, Event, ThreadId};
+use errand_store::{Change, Cursor, Store};
+use parking_lot::Mutex;
+use tokio::sync::{mpsc, watch};
+
+/// Every event since the subscription, in order. It ends when the engine has shut down.
+pub struct Events(mpsc::UnboundedReceiver<Event>);
+
+impl Events {
+    pub async fn next(&mut self) -> Option<Event> {
+        self.0.recv().await
+    }
+}
+
+pub(crate) struct Feed {
+    cursor: Mutex<Cursor>,
+    subscribers: Mutex<Vec<mpsc::UnboundedSender<Event>>>,
+    thread_changed: watch::Sender<()>,
+}
+
+impl Feed {
+    pub(crate) fn new(cursor: Cursor) -> Self {
+        Self { cursor: Mutex::new(cursor), subscribers: Mutex::default(), thread_changed: watch::Sender::new(()) }
+    }
+
+    pub(crate) fn subscribe(&self) -> Events {
+        let (sender, receiver) = mpsc::unbounded_channel();
+        self.subscribers.lock().push(sender);
+        Events(receiver)
+    }
+
+    /// Wakes when any thread gets a message, an answer or a request to stop, or its run starts or ends.
+    pub(crate) fn thread_changes(&self) -> watch::Receiver<()> {
+        self.thread_changed.subscribe()
+    }
+
+    pub(crate) fn send(&self, event: &Event) {
+        self.subscribers.lock().retain(|subscriber| subscriber.send(event.clone()).is_ok());
+    }
+
+    /// Announces all that is new in the store, and returns the threads that were deleted.
+    pub(crate) fn catch_up(&self, store: &Store) -> Result<Vec<ThreadId>, Error> {
+        let mut cursor = self.cursor.lock();
+        let mut deleted = Vec::new();
+        for change in store.changes(&mut cursor)? {
+            self.send(&match change {
+                Change::Entry(thread, entry) => Event::Entry { thread, entry },
+                Change::Thread(summary) => {
+                    self.thread_changed.send_replace(());
+                    Event::ThreadChanged { summary }
+                }
+                Change::Deleted(thread) => {
+                    deleted.push(thread.clone());
+                    Event::ThreadDeleted { thread }
+                }
+            });
+        }
+        Ok(deleted)
+    }
+
+    pub(crate) fn close(&self) {
+        self.subscribers.lock().clear();
+    }
+}

@@ -1,0 +1,183 @@
+//! What a person does to a thread. Each act is logged first; it then starts a run, or the live run finds it there.
+
+use std::time::Duration;
+
+use errand_agent::{Cutoff, History, in_force};
+use errand_protocol::{Answer, Entry, EntryBody, Error, ErrorCode, QuestionKind, RunStatus, ThreadId};
+use errand_store::Writer;
+
+use crate::recovery::take_over;
+use crate::session::MCP_CLIENT;
+use crate::{Engine, new_id, text};
+
+/// A run stops in milliseconds, unless its process is suspended.
+const STOP_LIMIT: Duration = Duration::from_secs(10);
+const STOP_POLL: Duration = Duration::from_millis(20);
+
+#[derive(Default)]
+struct Input {
+    /// An answer or a rewind, which settles what came before.
+    settlement: Option<EntryBody>,
+    message: Option<String>,
+}
+
+struct Situation<'a> {
+    entries: &'a [Entry],
+    history: &'a History,
+    /// A living process owns the thread.
+    live: bool,
+}
+
+impl Engine {
+    pub(crate) async fn send_message(&self, thread: Option<ThreadId>, text: &str) -> Result<ThreadId, Error> {
+        let text = text::message(text)?;
+        let title = thread.is_none().then(|| text::title_of(&text));
+        let thread = thread.unwrap_or_else(|| ThreadId(new_id()));
+        self.submit(&thread, title, |Situation { history, live, .. }| {
+            if live && history.model() == MCP_CLIENT {
+                return Err(invalid("An MCP client is driving this thread.", "Start a new thread for your task."));
+            }
+            let Some((question, asked)) = history.pending_question() else {
+                return Ok(Input { settlement: None, message: Some(text) });
+            };
+            let (answer, message) = match asked.kind {
+                QuestionKind::Text => (Answer::Text { text }, None),
+                QuestionKind::Confirmation | QuestionKind::Approval => (Answer::Denied, Some(text)),
+            };
+            Ok(Input { settlement: Some(EntryBody::QuestionAnswered { question, answer }), message })
+        })
+        .await?;
+        Ok(thread)
+    }
+
+    pub(crate) async fn edit_message(&self, thread: &ThreadId, seq: u64, text: &str) -> Result<(), Error> {
+        let text = text::message(text)?;
+        check_editable(&self.0.store.entries(thread, 0)?, seq)?;
+        self.stop(thread).await?;
+        self.submit(thread, None, |Situation { entries, live, .. }| {
+            check_editable(entries, seq)?;
+            if live {
+                return Err(running_again());
+            }
+            Ok(Input { settlement: Some(EntryBody::Rewound { from: seq }), message: Some(text) })
+        })
+        .await
+    }
+
+    pub(crate) async fn carry_on(&self, thread: &ThreadId) -> Result<(), Error> {
+        self.submit(thread, None, |Situation { history, .. }| match history.status() {
+            _ if history.model() == MCP_CLIENT => {
+                Err(invalid("An MCP client made this thread, so it has no task.", "Send a message to give it one."))
+            }
+            Some(RunStatus::Waiting) => Err(invalid("A question is waiting.", "Answer it to carry on.")),
+            Some(RunStatus::Done) => Err(invalid("This errand is finished.", "Send a message to ask for more.")),
+            Some(RunStatus::Failed | RunStatus::Stopped | RunStatus::Limited) | None => Ok(Input::default()),
+        })
+        .await
+    }
+
+    pub(crate) async fn answer(&self, thread: &ThreadId, question: u64, answer: Answer) -> Result<(), Error> {
+        self.submit(thread, None, |Situation { history, .. }| {
+            let Some((_, asked)) = history.pending_question().filter(|(seq, _)| *seq == question) else {
+                let cause = "That question is no longer waiting for an answer.";
+                return Err(Error::new(ErrorCode::NotFound, cause, "Send a message instead."));
+            };
+            let answer = match (asked.kind, answer) {
+                (QuestionKind::Text, Answer::Text { text }) => Answer::Text { text: text::message(&text)? },
+                (QuestionKind::Text, Answer::Approved) => {
+                    return Err(invalid("This question asks for words, not approval.", "Write an answer."));
+                }
+                (_, Answer::Text { .. }) => {
+                    return Err(invalid("This question asks for a yes or no.", "Approve or deny it."));
+                }
+                (_, answer) => answer,
+            };
+            Ok(Input { settlement: Some(EntryBody::QuestionAnswered { question, answer }), message: None })
+        })
+        .await
+    }
+
+    /// Returns once the run has ended, in whichever process it was. A waiting question is dropped.
+    pub(crate) async fn stop(&self, thread: &ThreadId) -> Result<(), Error> {
+        self.write(thread, |writer| writer.request_stop())?;
+        self.wait_out_stop(thread).await?;
+        self.write(thread, |writer| {
+            let claim = take_over(writer)?;
+            let history = History::new(&writer.entries(0)?);
+            if claim.is_some() && history.pending_question().is_some() {
+                writer.append(history.close_calls(Cutoff::Stopped))?;
+                writer.append([EntryBody::RunFinished { status: RunStatus::Stopped, error: None }])?;
+            }
+            Ok(())
+        })
+    }
+
+    pub(crate) async fn delete(&self, thread: &ThreadId) -> Result<(), Error> {
+        self.stop(thread).await?;
+        self.0.browsers.close(thread).await;
+        self.write(thread, |writer| writer.delete(writer.claim()?.ok_or_else(running_again)?))?;
+        self.0.store.remove_folder(thread)
+    }
+
+    /// With a title, the thread is new.
+    async fn submit(
+        &self,
+        thread: &ThreadId,
+        title: Option<String>,
+        decide: impl FnOnce(Situation) -> Result<Input, Error>,
+    ) -> Result<(), Error> {
+        // A run that is on its way out would never read this.
+        self.wait_out_stop(thread).await?;
+        let settings = self.settings_for_run()?;
+        let started = self.run_started(thread, &settings.model.name);
+        let record = |writer: &Writer| {
+            let claim = take_over(writer)?;
+            let mut entries = writer.entries(0)?;
+            let input =
+                decide(Situation { entries: &entries, history: &History::new(&entries), live: claim.is_none() })?;
+            let message = input.message.map(|text| EntryBody::UserMessage { text });
+            entries.extend(writer.append(input.settlement)?);
+            let Some(claim) = claim else { return writer.append(message).map(|_| None) };
+            let results = History::new(&entries).close_calls(Cutoff::RunEnded);
+            entries.extend(writer.append(results.into_iter().chain(message).chain([started]))?);
+            Ok(Some((claim, entries)))
+        };
+        let claimed = match title {
+            Some(title) => self.create(thread, &title, record)?,
+            None => self.write(thread, record)?,
+        };
+        if let Some((claim, entries)) = claimed {
+            self.spawn_run(thread, claim, entries, settings);
+        }
+        Ok(())
+    }
+
+    async fn wait_out_stop(&self, thread: &ThreadId) -> Result<(), Error> {
+        let ended = async {
+            while self.0.store.stop_requested(thread)? {
+                tokio::time::sleep(STOP_POLL).await;
+                self.write(thread, |writer| take_over(writer).map(drop))?;
+            }
+            Ok(())
+        };
+        tokio::time::timeout(STOP_LIMIT, ended).await.unwrap_or_else(|_| {
+            let cause = "The Errand process that runs this thread does not respond.";
+            Err(Error::new(ErrorCode::Internal, cause, "Resume or close that process, then try again."))
+        })
+    }
+}
+
+fn check_editable(entries: &[Entry], seq: u64) -> Result<(), Error> {
+    if in_force(entries).iter().any(|entry| entry.seq == seq && matches!(entry.body, EntryBody::UserMessage { .. })) {
+        return Ok(());
+    }
+    Err(Error::new(ErrorCode::NotFound, "That message is not in the thread.", "Pick one of your own messages to edit."))
+}
+
+fn running_again() -> Error {
+    invalid("The thread has just been started again.", "Stop it, then try once more.")
+}
+
+fn invalid(cause: &str, next_step: &str) -> Error {
+    Error::new(ErrorCode::InvalidInput, cause, next_step)
+}

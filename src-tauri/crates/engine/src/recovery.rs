@@ -1,0 +1,62 @@
+//! Noticing other processes: what they write, and that they have died.
+
+use std::sync::Weak;
+use std::time::Duration;
+
+use errand_agent::{Cutoff, History};
+use errand_protocol::{EntryBody, Error, ErrorCode, RunStatus};
+use errand_store::{Claim, Writer};
+
+use crate::{Engine, Shared};
+
+const POLL: Duration = Duration::from_millis(100);
+const POLLS_BETWEEN_PROBES: u64 = 10;
+
+impl Engine {
+    /// Closes every run whose process has died.
+    pub(crate) fn recover(&self) -> Result<(), Error> {
+        for thread in self.0.store.open_runs()? {
+            match self.write(&thread, |writer| take_over(writer).map(drop)) {
+                Err(error) if error.code != ErrorCode::NotFound => return Err(error),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Claims the thread, unless a living process runs it, and closes any run that a dead one left open.
+pub(crate) fn take_over(writer: &Writer) -> Result<Option<Claim>, Error> {
+    let claim = writer.claim()?;
+    if claim.is_some() && writer.run_is_open()? {
+        let history = History::new(&writer.entries(0)?);
+        if history.pending_question().is_some() {
+            writer.append([EntryBody::RunFinished { status: RunStatus::Waiting, error: None }])?;
+        } else {
+            let cause = "Errand was closed in the middle of this run.";
+            let error = Error::new(ErrorCode::Interrupted, cause, "Continue it to carry on from where it was.");
+            writer.append(history.close_calls(Cutoff::RunEnded))?;
+            writer.append([EntryBody::RunFinished { status: RunStatus::Failed, error: Some(error) }])?;
+        }
+    }
+    Ok(claim)
+}
+
+/// Runs until the engine is shut down or dropped. What fails is tried again at the next poll.
+pub(crate) async fn watch_other_processes(shared: Weak<Shared>) {
+    let mut announced = None;
+    for polls in 1_u64.. {
+        tokio::time::sleep(POLL).await;
+        let Some(engine) = shared.upgrade().filter(|shared| !shared.closing.is_cancelled()) else {
+            return;
+        };
+        let engine = Engine(engine);
+        let version = engine.0.store.data_version().ok();
+        if version != announced && engine.announce().is_ok() {
+            announced = version;
+        }
+        if polls.is_multiple_of(POLLS_BETWEEN_PROBES) {
+            let _ = engine.recover();
+        }
+    }
+}

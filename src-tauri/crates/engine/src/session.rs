@@ -1,0 +1,133 @@
+//! The browser tools for an outside caller with a model of its own. Its calls pass the same gate, one at a time,
+//! and are logged in a thread that is created at the first.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use errand_agent::{CallResult, Cutoff, Gate, History, Interruption, Journal, ToolSchema, Toolbox};
+use errand_protocol::{Error, ErrorCode, RunStatus, ThreadId};
+use errand_tools::browser::Setup;
+use tokio::sync::{mpsc, oneshot};
+
+use crate::log::OwnedLog;
+use crate::recovery::take_over;
+use crate::{Engine, new_id};
+
+/// Stands for the model's name in the log.
+pub(crate) const MCP_CLIENT: &str = "MCP client";
+const TITLE: &str = "Browsing for an MCP client";
+
+pub struct ToolSession {
+    tools: Vec<ToolSchema>,
+    calls: mpsc::UnboundedSender<Call>,
+}
+
+struct Call {
+    name: String,
+    arguments: String,
+    reply: oneshot::Sender<Result<CallResult, Error>>,
+}
+
+struct Worker {
+    engine: Engine,
+    thread: ThreadId,
+    gate: Gate,
+    calls: mpsc::UnboundedReceiver<Call>,
+}
+
+impl Engine {
+    /// Files under `upload_roots` may be uploaded. A call that needs approval is refused with `approval_advice`.
+    pub fn tool_session(&self, upload_roots: Vec<PathBuf>, approval_advice: &str) -> Result<ToolSession, Error> {
+        let settings = self.settings_for_run()?;
+        self.0.browsers.prepare(&settings.browser);
+        let thread = ThreadId(new_id());
+        let folder = self.0.store.folder(&thread);
+        let context = self.0.browsers.context(&thread, folder.clone());
+        let setup = Setup { context, folder, upload_roots, vision: true, visual_mode: settings.browser.visual_mode };
+        let toolbox = Toolbox::new(errand_tools::browser::tools(setup), &settings.disabled_tools);
+        let tools = toolbox.schemas();
+        let gate = Gate { tools: toolbox, approve: settings.approve, unattended: Some(approval_advice.to_owned()) };
+        let (sender, calls) = mpsc::unbounded_channel();
+        self.0.runs.spawn(Worker { engine: self.clone(), thread, gate, calls }.work());
+        Ok(ToolSession { tools, calls: sender })
+    }
+}
+
+impl ToolSession {
+    pub fn tools(&self) -> &[ToolSchema] {
+        &self.tools
+    }
+
+    /// Dropping this future drops the call.
+    pub async fn call(&self, name: String, arguments: String) -> Result<CallResult, Error> {
+        let (reply, result) = oneshot::channel();
+        // If the worker is gone, so is `reply`, and that is reported below.
+        let _ = self.calls.send(Call { name, arguments, reply });
+        result.await.unwrap_or_else(|_| {
+            let cause = "The person stopped this call, so it may or may not have happened.";
+            Err(Error::new(ErrorCode::Interrupted, cause, "Ask them before going on."))
+        })
+    }
+}
+
+impl Worker {
+    /// One run lasts until the session ends or the person stops it, after which the next call starts another.
+    async fn work(mut self) {
+        let closing = self.engine.0.closing.clone();
+        while let Some(first) = closing.run_until_cancelled(self.calls.recv()).await.flatten() {
+            match self.start_run() {
+                Ok((log, mut journal)) => {
+                    let status = tokio::select! {
+                        biased;
+                        interruption = log.interruption() => match interruption {
+                            Interruption::Stop => RunStatus::Stopped,
+                            Interruption::Quit => RunStatus::Done,
+                        },
+                        () = self.serve_from(first, &mut journal) => RunStatus::Done,
+                    };
+                    // If this cannot be written, the run is later found without an owner and closed.
+                    let _ = journal.close_calls(Cutoff::Stopped).and_then(|()| journal.finish(status, None));
+                }
+                Err(error) => drop(first.reply.send(Err(error))),
+            }
+        }
+    }
+
+    fn start_run(&self) -> Result<(Arc<OwnedLog>, Journal), Error> {
+        let started = self.engine.run_started(&self.thread, MCP_CLIENT);
+        let (claim, entries) = self.engine.create(&self.thread, TITLE, |writer| {
+            let claim = take_over(writer)?;
+            let mut entries = writer.entries(0)?;
+            let claim = claim.filter(|_| History::new(&entries).pending_question().is_none()).ok_or_else(|| {
+                let cause = "The person is running an errand of their own in this session's thread.";
+                Error::new(ErrorCode::Interrupted, cause, "Try again when it has ended.")
+            })?;
+            entries.extend(writer.append([started])?);
+            Ok((claim, entries))
+        })?;
+        let log = OwnedLog::new(&self.engine, &self.thread, claim);
+        Ok((log.clone(), Journal::new(log, &entries)))
+    }
+
+    async fn serve_from(&mut self, first: Call, journal: &mut Journal) {
+        let mut next = Some(first);
+        while let Some(Call { name, arguments, mut reply }) = next {
+            let pass = async {
+                let call = journal.record_call(name, arguments)?;
+                self.gate.pass(journal, &call).await
+            };
+            let result = tokio::select! {
+                biased;
+                () = reply.closed() => None,
+                result = pass => Some(result),
+            };
+            if !matches!(result, Some(Ok(_))) {
+                let _ = journal.close_calls(Cutoff::Stopped);
+            }
+            if let Some(result) = result {
+                let _ = reply.send(result);
+            }
+            next = self.calls.recv().await;
+        }
+    }
+}
