@@ -1,9 +1,12 @@
 //! A real gnome-keyring on a session bus of its own, for the child processes of one test.
 
 use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
 use tempfile::TempDir;
+
+const FOLDER: &str = "keyring";
 
 /// With no service folders, the bus starts nothing on demand, so nothing outlives it.
 const BUS_CONFIGURATION: &str = r#"<busconfig>
@@ -30,11 +33,26 @@ impl Keyring {
 
     /// A session bus on which no Secret Service answers.
     pub fn without_service() -> Self {
-        let folder = tempfile::tempdir().unwrap();
+        Self::bus_in(tempfile::tempdir().unwrap())
+    }
+
+    /// For a test that uses the keyring itself: the bus, with no service yet, that this process's environment names.
+    /// The test is run again in a process of its own to arrange that, and the first process gets `None`.
+    pub fn of_this_process() -> Option<Self> {
+        let parent = tempfile::tempdir().unwrap();
+        let bus = address(&parent.path().join(FOLDER));
+        if !rerun_with(&[("DBUS_SESSION_BUS_ADDRESS", &bus), ("KEYRING_PARENT", parent.path().to_str().unwrap())]) {
+            return None;
+        }
+        let parent = std::env::var_os("KEYRING_PARENT").unwrap();
+        Some(Self::bus_in(tempfile::Builder::new().prefix(FOLDER).rand_bytes(0).tempdir_in(parent).unwrap()))
+    }
+
+    fn bus_in(folder: TempDir) -> Self {
         let configuration = folder.path().join("bus.conf");
         std::fs::write(&configuration, BUS_CONFIGURATION).unwrap();
         let mut bus = Command::new("dbus-daemon")
-            .args(["--nofork", "--print-address", &format!("--address={}", address(&folder)), "--config-file"])
+            .args(["--nofork", "--print-address", &format!("--address={}", address(folder.path())), "--config-file"])
             .arg(configuration)
             .stdout(Stdio::piped())
             .stderr(Stdio::null())
@@ -47,7 +65,7 @@ impl Keyring {
 
     /// What a child process needs in order to use this keyring and no other.
     pub fn environment(&self) -> Vec<(&'static str, String)> {
-        vec![("DBUS_SESSION_BUS_ADDRESS", address(&self.folder))]
+        vec![("DBUS_SESSION_BUS_ADDRESS", address(self.folder.path()))]
     }
 
     /// Starts the Secret Service afresh, unlocked and with the secrets that it held before.
@@ -119,8 +137,25 @@ pub fn no_bus() -> Vec<(&'static str, String)> {
     vec![("DBUS_SESSION_BUS_ADDRESS", "unix:path=/dev/null/bus".to_owned())]
 }
 
-fn address(folder: &TempDir) -> String {
-    format!("unix:path={}", folder.path().join("bus").display())
+/// Runs the calling test again in a process with these variables, since a test cannot safely set its own.
+/// Returns true in that process, and false in the first once that one has passed.
+pub fn rerun_with(variables: &[(&str, &str)]) -> bool {
+    if std::env::var_os("IS_RERUN").is_some() {
+        return true;
+    }
+    let output = Command::new(std::env::current_exe().unwrap())
+        .args(["--exact", std::thread::current().name().unwrap()])
+        .env("IS_RERUN", "1")
+        .envs(variables.iter().copied())
+        .output()
+        .unwrap();
+    let report = String::from_utf8_lossy(&output.stdout);
+    assert!(report.contains("ok. 1 passed"), "{report}{}", String::from_utf8_lossy(&output.stderr));
+    false
+}
+
+fn address(folder: &Path) -> String {
+    format!("unix:path={}", folder.join("bus").display())
 }
 
 fn end(child: &mut Child) {

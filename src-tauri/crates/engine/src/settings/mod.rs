@@ -1,0 +1,135 @@
+//! The settings in force, which are the saved ones under the environment's, and the model that they describe.
+
+mod address;
+mod discovery;
+mod environment;
+mod keys;
+mod presets;
+mod validation;
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use errand_agent::Model;
+use errand_model::{ChatModel, ChatOptions, Service};
+use errand_protocol::{
+    Discovered, Endpoint, Error, ErrorCode, KeySource, ModelSettings, Settings, SettingsView, ToolInfo,
+};
+use errand_store::Store;
+
+use address::Address;
+pub use environment::Environment;
+use keys::Key;
+
+const LISTING_TIMEOUT: Duration = Duration::from_secs(15);
+
+/// Reads the store afresh for every call, so it sees what another Errand process has saved.
+#[derive(Clone)]
+pub struct Configuration {
+    environment: Environment,
+    store: Store,
+}
+
+impl Configuration {
+    pub fn new(environment: Environment, store: Store) -> Self {
+        Self { environment, store }
+    }
+
+    pub fn settings(&self) -> Result<Settings, Error> {
+        self.environment.apply(self.store.read_settings()?)
+    }
+
+    /// Does not touch the keyring, so opening the app never raises an unlock prompt.
+    pub async fn view(&self, tools: Vec<ToolInfo>) -> Result<SettingsView, Error> {
+        let settings = self.settings()?;
+        let has_key = Address::parse(&settings.model.base_url)
+            .and_then(|address| Key::find(&self.environment, &settings.model, &address, KeySource::Current))
+            .is_ok_and(|key| key.is_some());
+        let browser = errand_browser::find_executable(settings.browser.executable.as_deref().map(Path::new));
+        Ok(SettingsView {
+            overrides: self.environment.overrides(),
+            configured: is_configured(&settings.model),
+            has_key,
+            presets: presets::all(),
+            tools,
+            browser: browser.as_ref().ok().map(|path| path.display().to_string()),
+            browser_error: browser.err().map(|error| errand_tools::browser::to_protocol(&error)),
+            settings,
+        })
+    }
+
+    /// `key` is for the endpoint in `settings`. After an error, the saved settings are as they were.
+    pub async fn save(&self, settings: Settings, key: KeySource) -> Result<(), Error> {
+        let mut settings = validation::clean(settings)?;
+        let before = self.store.read_settings()?;
+        self.environment.check_move(&before.model.base_url, &settings.model.base_url)?;
+        settings.model.keys = before.model.keys.clone();
+        keys::save(&self.environment, &mut settings.model, key).await?;
+        self.store.write_settings(&self.environment.remove_from(settings, before)?)
+    }
+
+    pub async fn model(&self) -> Result<Arc<dyn Model>, Error> {
+        let settings = self.settings()?.model;
+        if !is_configured(&settings) {
+            let missing = if settings.base_url.is_empty() { "model service" } else { "model" };
+            return Err(Error::new(
+                ErrorCode::NotConfigured,
+                format!("No {missing} has been chosen yet."),
+                "Choose one in the app's Settings, or set ERRAND_BASE_URL and ERRAND_MODEL.",
+            ));
+        }
+        let endpoint = Endpoint { base_url: settings.base_url.clone(), key: KeySource::Current };
+        Ok(Arc::new(self.chat_model(endpoint, settings).await?))
+    }
+
+    pub async fn discover(&self) -> Result<Vec<Discovered>, Error> {
+        discovery::discover(&self.environment).await
+    }
+
+    pub async fn list_models(&self, endpoint: Endpoint) -> Result<Vec<String>, Error> {
+        self.service(endpoint, &self.settings()?.model, LISTING_TIMEOUT).await?.list_models().await
+    }
+
+    pub async fn test_connection(&self, endpoint: Endpoint, model: &str) -> Result<(), Error> {
+        let name = validation::model_name(model)?;
+        if name.is_empty() {
+            return Err(invalid("No model is named.", "Choose one from the list, or type its name."));
+        }
+        self.chat_model(endpoint, ModelSettings { name, ..self.settings()?.model }).await?.test_connection().await
+    }
+
+    pub async fn keyring_status(&self) -> Result<(), Error> {
+        keys::in_keyring(errand_vault::check).await
+    }
+
+    async fn chat_model(&self, endpoint: Endpoint, settings: ModelSettings) -> Result<ChatModel, Error> {
+        let service = self.service(endpoint, &settings, Duration::from_secs(settings.timeout_seconds.into())).await?;
+        let ModelSettings { name, temperature, vision, .. } = settings;
+        Ok(ChatModel::new(service, ChatOptions { name, temperature, vision }))
+    }
+
+    async fn service(&self, endpoint: Endpoint, in_force: &ModelSettings, silence: Duration) -> Result<Service, Error> {
+        let address = Address::parse(&endpoint.base_url)?;
+        let key = match (Key::find(&self.environment, in_force, &address, endpoint.key)?, presets::hosted(&address)) {
+            (Some(key), _) => Some(key.read().await?),
+            (None, None) => None,
+            (None, Some(hosted)) => {
+                return Err(Error::new(
+                    ErrorCode::ModelAuth,
+                    format!("{} needs an API key.", hosted.name),
+                    "Enter one in Settings, or set ERRAND_API_KEY.",
+                ));
+            }
+        };
+        Service::new(address.into_url(), key, silence)
+    }
+}
+
+fn is_configured(model: &ModelSettings) -> bool {
+    !model.base_url.is_empty() && !model.name.is_empty()
+}
+
+fn invalid(cause: impl Into<String>, next_step: impl Into<String>) -> Error {
+    Error::new(ErrorCode::InvalidInput, cause, next_step)
+}

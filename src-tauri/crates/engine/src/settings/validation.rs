@@ -1,0 +1,93 @@
+//! Tidies what a person typed or pasted into the settings, and holds each value to its limits.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use errand_protocol::{Error, Settings};
+use secrecy::SecretString;
+
+use super::address::Address;
+use super::invalid;
+
+const CONTEXT_TOKENS: RangeInclusive<u32> = 1_024..=100_000_000;
+/// Cloud access tokens, the longest keys in use, run to about 2,000 characters.
+const KEY_LIMIT: usize = 8_192;
+
+pub(super) fn clean(mut settings: Settings) -> Result<Settings, Error> {
+    let Settings { model, browser, disabled_tools, max_steps, .. } = &mut settings;
+    model.base_url = match model.base_url.trim() {
+        "" => String::new(),
+        text => Address::parse(text)?.as_str().to_owned(),
+    };
+    model.name = model_name(&model.name)?;
+    model.temperature.map(|temperature| within("The temperature", temperature, 0.0..=2.0)).transpose()?;
+    model.context_tokens.map(|tokens| within("The context size in tokens", tokens, CONTEXT_TOKENS)).transpose()?;
+    within("The model's timeout in seconds", model.timeout_seconds, 1..=3_600)?;
+
+    browser.executable = browser.executable.as_deref().map(executable).transpose()?.filter(|path| !path.is_empty());
+    within("The viewport's width", browser.viewport_width, 320..=7_680)?;
+    within("The viewport's height", browser.viewport_height, 240..=4_320)?;
+    within("The device scale", browser.device_scale, 0.5..=4.0)?;
+    within("The action timeout in seconds", browser.action_timeout_seconds, 1..=600)?;
+    within("The navigation timeout in seconds", browser.navigation_timeout_seconds, 1..=600)?;
+
+    within("The number of steps in a run", *max_steps, 1..=10_000)?;
+    within("The number of disabled tools", disabled_tools.len(), 0..=1_000)?;
+    for name in disabled_tools {
+        *name = line("A tool's name", name, 128)?;
+    }
+    Ok(settings)
+}
+
+pub(super) fn model_name(text: &str) -> Result<String, Error> {
+    // llama.cpp names a model by the path of its file.
+    line("The model's name", text, 1_000)
+}
+
+pub(super) fn executable(text: &str) -> Result<String, Error> {
+    line("The browser's path", text, 4_096)
+}
+
+pub(super) fn context_tokens(text: &str) -> Result<u32, Error> {
+    let tokens = text.trim().replace([',', '_'], "").parse();
+    let tokens =
+        tokens.map_err(|_| invalid("The context size is not a number of tokens.", "Give one such as 32768."))?;
+    within("The context size in tokens", tokens, CONTEXT_TOKENS)
+}
+
+/// No error quotes the key.
+pub(super) fn key(text: &str) -> Result<SecretString, Error> {
+    let key = unwrap_pasted(text);
+    let key = key.strip_prefix("Bearer ").unwrap_or(key).trim_start();
+    let problem = if key.is_empty() {
+        "is empty".to_owned()
+    } else if key.len() > KEY_LIMIT {
+        format!("is longer than {KEY_LIMIT} characters")
+    } else if !key.chars().all(|c| c.is_ascii_graphic()) {
+        "has a space, a line break or an unusual character in it".to_owned()
+    } else {
+        return Ok(key.into());
+    };
+    Err(invalid(format!("The API key {problem}."), "Copy the whole key again from the service's site."))
+}
+
+/// Drops what comes along when text is copied from a page or a script: space, invisible marks and quotes.
+pub(super) fn unwrap_pasted(text: &str) -> &str {
+    text.trim_matches(|c: char| c.is_whitespace() || "\u{200b}\u{feff}\"'`“”".contains(c))
+}
+
+fn line(what: &str, text: &str, limit: usize) -> Result<String, Error> {
+    let text = unwrap_pasted(text);
+    if text.chars().count() > limit || text.contains(char::is_control) {
+        let cause = format!("{what} must be one line of at most {limit} characters.");
+        return Err(invalid(cause, "Check what was entered there."));
+    }
+    Ok(text.to_owned())
+}
+
+fn within<T: PartialOrd + Display>(what: &str, value: T, range: RangeInclusive<T>) -> Result<T, Error> {
+    if range.contains(&value) {
+        return Ok(value);
+    }
+    Err(invalid(format!("{what} cannot be {value}."), format!("Choose from {} to {}.", range.start(), range.end())))
+}
