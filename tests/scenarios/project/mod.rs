@@ -1,5 +1,6 @@
 //! Checks on the project itself: generated files are fresh, and the design's boundaries hold.
 
+mod structure;
 mod types;
 
 use std::path::Path;

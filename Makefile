@@ -1,0 +1,46 @@
+# Every cargo command selects the whole workspace, so that dependencies are compiled with one set of features.
+
+export PATH := $(PATH):$(HOME)/.cargo/bin:/snap/bin
+
+UI_PACKAGES := ui/node_modules/.package-lock.json
+TEST_PACKAGES := tests/node_modules/.package-lock.json
+UI := ui/dist/index.html
+
+.NOTPARALLEL:
+.PHONY: run build test lint types bench setup setup-tests
+
+run: build
+	target/release/errand-desktop
+
+build: setup $(UI)
+	cargo build --locked --workspace --bins --release
+
+test: lint
+	cd ui && npm test
+	cargo build --locked --workspace --bins
+	cargo test --locked --workspace --no-fail-fast
+
+lint: setup-tests $(TEST_PACKAGES) $(UI)
+	cargo fmt --all --check
+	cd ui && npm run lint && npm run typecheck
+	cargo clippy --locked --workspace --all-targets -- --deny warnings
+
+# Rewrites ui/src/generated/ from the protocol crate.
+types: setup
+	UPDATE_EXPECT=1 cargo test --workspace --test scenarios project::types
+
+bench: setup-tests $(TEST_PACKAGES) build
+	cargo bench --locked --workspace --bench pace
+
+setup:
+	@scripts/setup run
+
+setup-tests:
+	@scripts/setup test
+
+$(UI): $(UI_PACKAGES) $(shell find ui/src) $(wildcard ui/*.html ui/*.json ui/*.ts)
+	cd ui && npm run build
+
+$(UI_PACKAGES) $(TEST_PACKAGES): %/node_modules/.package-lock.json: %/package-lock.json
+	@echo "Installing the npm packages of $*/."
+	cd $* && npm ci --include=dev --no-audit --no-fund
