@@ -147,3 +147,6 @@ fn malformed(call: &ToolCall, fault: String) -> CallResult {
 fn refused(intent: &Intent, text: String) -> CallResult {
     CallResult::new(Outcome::Denied, format!("{} was not allowed", intent.summary), text)
 }
+
+#[cfg(test)]
+mod tests;
