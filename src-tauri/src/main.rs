@@ -1,1 +1,48 @@
-fn main() {}
+//! The desktop shell: one window, joined to the engine.
+
+#![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
+
+mod bridge;
+mod window;
+
+use errand_engine::{Engine, Environment};
+use tauri::async_runtime::{block_on, spawn};
+use tauri::{Manager, RunEvent};
+
+use crate::bridge::Bridge;
+
+fn main() -> tauri::Result<()> {
+    let environment = Environment::from_process();
+    let home = environment.home().ok();
+    let engine = block_on(async { Engine::open(environment) });
+    // An engine that did not open still gets a window to say why, which must not depend on the same folder.
+    let webview_data = home.filter(|_| engine.is_ok()).map(|home| home.join("window"));
+
+    let app = tauri::Builder::default()
+        .manage(Bridge::new(engine))
+        .invoke_handler(tauri::generate_handler![
+            bridge::execute,
+            bridge::subscribe,
+            bridge::watch_frames,
+            bridge::frame_painted,
+            bridge::unwatch_frames,
+        ])
+        .setup(|app| Ok(window::open(app, webview_data)?))
+        .build(tauri::generate_context!())?;
+
+    let handle = app.handle().clone();
+    spawn(async move {
+        if tokio::signal::ctrl_c().await.is_ok() {
+            handle.exit(0);
+        }
+    });
+
+    app.run(|app, event| {
+        if let RunEvent::Exit = event
+            && let Ok(engine) = app.state::<Bridge>().engine()
+        {
+            block_on(engine.shutdown());
+        }
+    });
+    Ok(())
+}

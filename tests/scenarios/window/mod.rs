@@ -1,0 +1,11 @@
+//! The real window. Each test is a whole session, because a window is slow to start.
+
+mod browsing;
+mod conversation;
+mod setup;
+mod threads;
+
+const CHAT: &str = "[role=log]";
+const LIVE_VIEW: &str = "[aria-label='Live browser']";
+const THREADS: &str = "nav[aria-label=Threads]";
+const ALERT: &str = "[role=alert]";

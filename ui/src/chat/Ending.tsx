@@ -29,7 +29,7 @@ export function Ending({ thread, status, error, current }: EndingRow & { thread:
   const section = error && MENDED_IN[error.code];
   const Icon = ICONS[status];
 
-  if (current && status === "failed" && error) {
+  if (current && status === "failed" && error && error.code !== "interrupted") {
     return (
       <ErrorNote error={error}>
         <Button icon={RotateCw} onClick={carryOn}>

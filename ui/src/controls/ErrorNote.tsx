@@ -6,7 +6,7 @@ import "./ErrorNote.css";
 /** A failure's cause and next step. The children are the buttons that take that step. */
 export function ErrorNote({ error, children }: { error: ErrandError; children?: ReactNode }) {
   return (
-    <div className="error-note" role="alert">
+    <div ref={reveal} className="error-note" role="alert">
       <CircleAlert />
       <div>
         <p className="error-cause">{error.cause}</p>
@@ -15,4 +15,9 @@ export function ErrorNote({ error, children }: { error: ErrandError; children?: 
       </div>
     </div>
   );
+}
+
+/** In a long form, the note may appear out of sight of the button that caused it. */
+function reveal(note: HTMLElement | null) {
+  if (note?.closest("form")) note.scrollIntoView({ block: "nearest" });
 }

@@ -1,0 +1,96 @@
+//! What a person does and sees in the window. Each method waits for what it needs.
+
+use std::time::{Duration, Instant};
+
+use fantoccini::Locator;
+use fantoccini::elements::Element;
+use fantoccini::key::Key;
+use image::RgbImage;
+use serde_json::{Value, json};
+
+use super::Window;
+use crate::cli::PATIENCE;
+
+impl Window {
+    /// Types into the composer and presses Enter.
+    pub async fn send(&self, message: &str) {
+        self.field("Message").await.send_keys(&format!("{message}{}", Key::Enter)).await.unwrap();
+    }
+
+    /// Clicks the last control that has this label, or that holds exactly this text.
+    pub async fn click(&self, name: &str) {
+        let control =
+            "*[self::button or self::a or self::label or @role='menuitem'][not(@disabled or ancestor::*[@hidden])]";
+        let named = format!("[@aria-label={name:?} or .//text()[normalize-space()={name:?}]]");
+        let path = format!("(//{control}{named})[last()]");
+        let click = async || self.client.find(Locator::XPath(&path)).await.ok()?.click().await.ok();
+        self.expect(&format!("a control named {name:?}"), click).await;
+    }
+
+    /// Replaces the text of the field with this label.
+    pub async fn fill(&self, label: &str, text: &str) {
+        let field = self.field(label).await;
+        field.send_keys(&format!("{}a", Key::Control)).await.unwrap();
+        field.send_keys(&format!("{}{text}", Key::Backspace)).await.unwrap();
+    }
+
+    pub async fn value_of(&self, label: &str) -> String {
+        self.field(label).await.prop("value").await.unwrap().unwrap()
+    }
+
+    /// Sends keys to whatever has the focus. A modifier among them is held to the end.
+    pub async fn press(&self, keys: &str) {
+        self.client.active_element().await.unwrap().send_keys(keys).await.unwrap();
+    }
+
+    /// Waits until `text` shows in an element that matches the CSS selector `place`.
+    pub async fn sees(&self, place: &str, text: &str) {
+        self.expect(&format!("{text:?} in {place}"), async || self.text_of(place).await.contains(text).then_some(()))
+            .await;
+    }
+
+    pub async fn no_longer_sees(&self, place: &str, text: &str) {
+        let gone = async || (!self.text_of(place).await.contains(text)).then_some(());
+        self.expect(&format!("{text:?} to leave {place}"), gone).await;
+    }
+
+    /// The visible text of all that matches the CSS selector `place`.
+    pub async fn text_of(&self, place: &str) -> String {
+        let script = "return [...document.querySelectorAll(arguments[0])].map(found => found.innerText).join('\\n')";
+        self.client.execute(script, vec![json!(place)]).await.unwrap().as_str().unwrap().to_owned()
+    }
+
+    /// Waits until a JavaScript expression is truthy, and returns its value.
+    pub async fn holds(&self, expression: &str) -> Value {
+        let script = format!("return ({expression}) || null");
+        let evaluate = async || self.client.execute(&script, vec![]).await.ok().filter(|value| !value.is_null());
+        self.expect(expression, evaluate).await
+    }
+
+    /// Waits until the pixels drawn for an element satisfy `accept`, and returns them.
+    pub async fn paints(&self, place: &str, accept: impl Fn(&RgbImage) -> bool) -> RgbImage {
+        let capture = async || {
+            let png = self.client.find(Locator::Css(place)).await.ok()?.screenshot().await.ok()?;
+            Some(image::load_from_memory(&png).unwrap().into_rgb8()).filter(&accept)
+        };
+        self.expect(&format!("the right pixels in {place}"), capture).await
+    }
+
+    async fn field(&self, label: &str) -> Element {
+        let labelled = format!("[@aria-label={label:?} or @id=//label[normalize-space()={label:?}]/@for]");
+        let path = format!("//*[self::input or self::textarea]{labelled}");
+        self.expect(&format!("a field labelled {label:?}"), async || self.client.find(Locator::XPath(&path)).await.ok())
+            .await
+    }
+
+    async fn expect<T>(&self, what: &str, mut probe: impl AsyncFnMut() -> Option<T>) -> T {
+        let deadline = Instant::now() + PATIENCE;
+        while Instant::now() < deadline {
+            if let Some(value) = probe().await {
+                return value;
+            }
+            tokio::time::sleep(Duration::from_millis(50)).await;
+        }
+        panic!("waited in vain for {what}; the window shows:\n{}", self.text_of("body").await)
+    }
+}
