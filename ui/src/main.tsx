@@ -9,6 +9,12 @@ import { start } from "./state/actions";
 
 start();
 
+// The webview's own menu offers Back and Reload. It is of use only on text.
+window.addEventListener("contextmenu", (event) => {
+  const onText = (event.target as Element).closest("input, textarea, a") || getSelection()?.toString();
+  if (!onText) event.preventDefault();
+});
+
 createRoot(document.getElementById("root") as HTMLElement).render(
   <StrictMode>
     <App />

@@ -1,6 +1,7 @@
 import { Globe, PanelRightClose, X } from "lucide-react";
-import { IconButton, Spinner } from "../controls/Button";
+import { IconButton } from "../controls/Button";
 import { CopyButton } from "../controls/CopyButton";
+import { Spinner } from "../controls/Spinner";
 import type { Activity, BrowserState, Highlight, ThreadId } from "../generated/protocol";
 import { keysFor } from "../shell/shortcuts";
 import { perform, setLiveView } from "../state/actions";

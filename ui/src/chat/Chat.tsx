@@ -40,7 +40,7 @@ function Header({ thread, usage }: { thread: ThreadId; usage?: Usage }) {
   return (
     <header className="panel-header">
       {!threadsShown && (
-        <IconButton label="Show threads" icon={PanelLeft} keys={keysFor("threads")} onClick={toggleThreads} />
+        <IconButton label="Show the sidebar" icon={PanelLeft} keys={keysFor("threads")} onClick={toggleThreads} />
       )}
       {title && (
         <h1 className="truncate" dir="auto">

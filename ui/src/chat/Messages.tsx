@@ -75,7 +75,7 @@ function TaskEditor({ thread, seq, text, onDone }: TaskProps & { onDone: () => v
 
 export const Reply = memo(function Reply({ text, final }: { text: string; final: boolean }) {
   return (
-    <article className="message reply" aria-label="Errand">
+    <article className="message reply" aria-label="Errand" data-final={final}>
       <Markdown text={text} />
       {final && (
         <div className="message-actions">

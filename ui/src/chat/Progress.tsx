@@ -1,5 +1,5 @@
 import { useDeferredValue } from "react";
-import { Spinner } from "../controls/Button";
+import { Spinner } from "../controls/Spinner";
 import type { ThreadId } from "../generated/protocol";
 import { useMirror } from "../state/stores";
 import { Markdown } from "./Markdown";

@@ -22,18 +22,10 @@ import {
   Wrench,
   X,
 } from "lucide-react";
-import { Spinner } from "../controls/Button";
+import { Spinner } from "../controls/Spinner";
 import type { Step } from "./transcript";
 
 type Outcome = Step["outcome"];
-
-export const OUTCOME_LABELS: Partial<Record<Outcome, string>> = {
-  failed: "Failed",
-  denied: "Not allowed",
-  skipped: "Skipped",
-  stopped: "Stopped",
-  unknown: "Outcome unknown",
-};
 
 const OUTCOME_ICONS: Partial<Record<Outcome, LucideIcon>> = {
   failed: CircleAlert,

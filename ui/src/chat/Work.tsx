@@ -5,7 +5,7 @@ import type { ThreadId } from "../generated/protocol";
 import { execute } from "../host/commands";
 import { useAttempt } from "../state/useAttempt";
 import { Markdown } from "./Markdown";
-import { OUTCOME_LABELS, StepIcon } from "./StepIcon";
+import { StepIcon } from "./StepIcon";
 import type { Step, WorkRow } from "./transcript";
 import "./Work.css";
 
@@ -65,7 +65,6 @@ const StepItem = memo(function StepItem({
   result,
   image,
 }: Step & { thread: ThreadId }) {
-  const label = OUTCOME_LABELS[outcome];
   return (
     <Disclosure
       kind={outcome}
@@ -73,7 +72,7 @@ const StepItem = memo(function StepItem({
       label={
         <>
           <span className="step-summary">{summary}</span>
-          {label && <span className="step-outcome">{label}</span>}
+          {outcome === "unknown" && <span className="step-outcome">Outcome unknown</span>}
         </>
       }
     >

@@ -1,6 +1,7 @@
-import { LoaderCircle, type LucideIcon } from "lucide-react";
+import type { LucideIcon } from "lucide-react";
 import { Tooltip } from "radix-ui";
 import type { ComponentProps } from "react";
+import { Spinner } from "./Spinner";
 import "./Button.css";
 
 interface ButtonProps extends ComponentProps<"button"> {
@@ -48,8 +49,4 @@ export function IconButton({ label, icon: Icon, keys, className = "", ...rest }:
       </Tooltip.Portal>
     </Tooltip.Root>
   );
-}
-
-export function Spinner() {
-  return <LoaderCircle className="spinner" />;
 }

@@ -23,7 +23,7 @@ interface ServicesProps {
 /** Offers what is ready to use on this computer, then the presets, then any other address. */
 export function Services({ presets, chosen, onChoose }: ServicesProps) {
   const [found, setFound] = useState<Discovered[]>([]);
-  const { run, busy, status, error } = useAttempt();
+  const { run, status, error } = useAttempt();
   const discover = useCallback(() => void run(execute({ type: "discover_models" }), setFound), [run]);
   useEffect(discover, [discover]);
 
@@ -81,7 +81,7 @@ export function Services({ presets, chosen, onChoose }: ServicesProps) {
       {found.every((service) => service.key_variable) && (
         <p className="services-none hint">
           {status === "succeeded" ? "No model server is running on this computer." : "Looking on this computer…"}
-          <Button tone="quiet" busy={busy} onClick={discover}>
+          <Button tone="quiet" onClick={discover}>
             Look again
           </Button>
         </p>

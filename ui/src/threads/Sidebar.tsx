@@ -27,7 +27,7 @@ export function Sidebar() {
       <header className="panel-header">
         <Logo size={24} />
         <span className="wordmark">Errand</span>
-        <IconButton label="Hide threads" icon={PanelLeft} keys={keysFor("threads")} onClick={toggleThreads} />
+        <IconButton label="Hide the sidebar" icon={PanelLeft} keys={keysFor("threads")} onClick={toggleThreads} />
       </header>
       <button type="button" className="sidebar-item" onClick={startThread}>
         <SquarePen />

@@ -1,10 +1,13 @@
 import { Ellipsis, Pencil, Trash2 } from "lucide-react";
 import { DropdownMenu } from "radix-ui";
 import { type KeyboardEvent, memo, useEffect, useRef, useState } from "react";
-import { Button, Spinner } from "../controls/Button";
+import { flushSync } from "react-dom";
+import { Button } from "../controls/Button";
 import { Dialog } from "../controls/Dialog";
+import { Spinner } from "../controls/Spinner";
 import { isComposing } from "../controls/TextArea";
 import type { ThreadSummary } from "../generated/protocol";
+import { COMPOSER_ID, focusField } from "../shell/focus";
 import { openThread, perform } from "../state/actions";
 import "./ThreadRow.css";
 
@@ -19,6 +22,12 @@ export const ThreadRow = memo(function ThreadRow({ summary, open, tabStop }: Thr
   const button = useRef<HTMLButtonElement>(null);
   const tabIndex = tabStop ? 0 : -1;
   const finish = () => setMode("plain");
+
+  // The dialog gives the focus back to where it was, which may be a menu that has gone.
+  function closeDialog() {
+    flushSync(finish);
+    button.current?.focus();
+  }
 
   function onKeyDown({ key }: KeyboardEvent) {
     if (key === "F2") setMode("renaming");
@@ -79,7 +88,7 @@ export const ThreadRow = memo(function ThreadRow({ summary, open, tabStop }: Thr
         </DropdownMenu.Portal>
       </DropdownMenu.Root>
       {mode === "renaming" && <RenameField summary={summary} leave={() => button.current?.focus()} onDone={finish} />}
-      {mode === "deleting" && <DeleteDialog summary={summary} onDone={finish} />}
+      {mode === "deleting" && <DeleteDialog summary={summary} onDone={closeDialog} />}
     </li>
   );
 });
@@ -126,6 +135,7 @@ function DeleteDialog({ summary, onDone }: EditProps) {
   function remove() {
     perform({ type: "delete_thread", thread: summary.id });
     onDone();
+    focusField(COMPOSER_ID);
   }
 
   return (
