@@ -19,7 +19,7 @@ use tower_http::services::ServeDir;
 
 use crate::binaries::in_tests;
 
-const MANUAL: &str = "/usr/share/doc/python3.11/html";
+const MANUAL: &str = "/usr/share/doc/python3/html";
 const PRELUDE: &str = "<!doctype html><meta charset=utf-8><title>Shop</title>\
     <script>const done = value => navigator.sendBeacon('/done?v=' + encodeURIComponent(value));</script>";
 
@@ -44,7 +44,10 @@ impl Site {
         let shared = Arc::new(Shared::default());
         let router = Router::new()
             .route("/done", any(done))
-            .route("/echo", any(|Query(query): Parameters| async move { query.get("text").cloned().unwrap_or_default() }))
+            .route(
+                "/echo",
+                any(|Query(query): Parameters| async move { query.get("text").cloned().unwrap_or_default() }),
+            )
             .route("/status/{code}", any(status))
             .route("/attachment/{name}", any(attachment))
             .nest_service("/docs", ServeDir::new(MANUAL))

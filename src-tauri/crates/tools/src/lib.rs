@@ -1,0 +1,3 @@
+//! Thin adapters from Errand's abilities to `Tool`, a module for each family.
+
+pub mod browser;

@@ -1,0 +1,188 @@
+//! The DevTools protocol over a byte stream, with commands routed by session.
+//!
+//! Events are handed over on the reading task, in order with the replies. So once a command has answered, every
+//! event that came before its answer has been applied.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::sync::{Arc, LazyLock};
+
+use chromiumoxide::Command;
+use parking_lot::Mutex;
+use regex::{Captures, Regex};
+use serde::Deserialize;
+use serde_json::json;
+use serde_json::value::RawValue;
+use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncWrite, AsyncWriteExt, BufReader};
+use tokio::sync::{mpsc, oneshot};
+
+use crate::events::Event;
+use crate::{Error, Result};
+
+/// The browser itself, or one tab or out-of-process frame.
+#[derive(Clone)]
+pub(crate) struct Session {
+    connection: Arc<Connection>,
+    pub(crate) id: Option<Arc<str>>,
+}
+
+struct Connection {
+    outgoing: mpsc::UnboundedSender<Vec<u8>>,
+    calls: Mutex<Calls>,
+}
+
+#[derive(Default)]
+struct Calls {
+    last_id: u64,
+    waiting: HashMap<u64, Call>,
+    closed: bool,
+}
+
+struct Call {
+    session: Option<Arc<str>>,
+    reply: oneshot::Sender<Result<Box<RawValue>>>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Envelope {
+    id: Option<u64>,
+    session_id: Option<Arc<str>>,
+    result: Option<Box<RawValue>>,
+    error: Option<Refusal>,
+}
+
+#[derive(Deserialize)]
+struct Refusal {
+    message: String,
+}
+
+impl Session {
+    /// Returns the browser's own session. `on_event` hears `Event::Disconnected` last.
+    pub(crate) fn connect(
+        mut writer: impl AsyncWrite + Send + Unpin + 'static,
+        reader: impl AsyncRead + Send + Unpin + 'static,
+        on_event: impl Fn(&Session, &Event) + Send + 'static,
+    ) -> Self {
+        let (outgoing, mut queue) = mpsc::unbounded_channel::<Vec<u8>>();
+        let root = Self { connection: Arc::new(Connection { outgoing, calls: Mutex::default() }), id: None };
+        tokio::spawn(async move {
+            while let Some(message) = queue.recv().await {
+                if writer.write_all(&message).await.is_err() {
+                    break;
+                }
+            }
+        });
+        let session = root.clone();
+        tokio::spawn(async move {
+            let mut messages = BufReader::with_capacity(1 << 16, reader).split(0);
+            while let Ok(Some(message)) = messages.next_segment().await {
+                session.receive(&well_formed(&String::from_utf8_lossy(&message)), &on_event);
+            }
+            *session.connection.calls.lock() = Calls { closed: true, ..Calls::default() };
+            on_event(&session, &Event::Disconnected);
+        });
+        root
+    }
+
+    fn receive(&self, message: &str, on_event: &impl Fn(&Session, &Event)) {
+        let Ok(envelope) = serde_json::from_str::<Envelope>(message) else { return };
+        let Some(id) = envelope.id else {
+            if let Ok(event) = serde_json::from_str::<Event>(message) {
+                on_event(&Self { connection: self.connection.clone(), id: envelope.session_id }, &event);
+            }
+            return;
+        };
+        if let Some(call) = self.connection.calls.lock().waiting.remove(&id) {
+            let refusal = envelope.error.map_or_else(String::new, |refusal| refusal.message);
+            let _ = call.reply.send(envelope.result.ok_or_else(|| refusal_error(refusal)));
+        }
+    }
+
+    pub(crate) fn child(&self, id: &str) -> Self {
+        Self { connection: self.connection.clone(), id: Some(id.into()) }
+    }
+
+    pub(crate) fn is_connected(&self) -> bool {
+        !self.connection.calls.lock().closed
+    }
+
+    /// The command leaves at once, so several can be under way, in order, before any is awaited.
+    pub(crate) fn send<C: Command>(&self, command: C) -> impl Future<Output = Result<C::Response>> + Send + use<C> {
+        let (reply, answer) = oneshot::channel();
+        self.write(&command, Some(reply));
+        async move {
+            let result = answer.await.map_err(|_| Error::BrowserEnded)??;
+            serde_json::from_str(result.get()).map_err(|error| Error::Protocol(format!("unreadable reply: {error}")))
+        }
+    }
+
+    /// Sends a command whose answer does not matter.
+    pub(crate) fn post(&self, command: impl Command) {
+        self.write(&command, None);
+    }
+
+    fn write(&self, command: &impl Command, reply: Option<oneshot::Sender<Result<Box<RawValue>>>>) {
+        let mut calls = self.connection.calls.lock();
+        if calls.closed {
+            return;
+        }
+        calls.last_id += 1;
+        let id = calls.last_id;
+        let mut message = json!({ "id": id, "method": command.identifier(), "params": command });
+        if let Some(session) = &self.id {
+            message["sessionId"] = json!(session);
+        }
+        calls.waiting.extend(reply.map(|reply| (id, Call { session: self.id.clone(), reply })));
+        let _ = self.connection.outgoing.send(format!("{message}\0").into_bytes());
+    }
+
+    /// Fails the calls to a target that has gone, which would otherwise never be answered.
+    pub(crate) fn abandon_calls(&self) {
+        for (_, call) in self.connection.calls.lock().waiting.extract_if(|_, call| call.session == self.id) {
+            let _ = call.reply.send(Err(Error::PageChanged));
+        }
+    }
+}
+
+fn refusal_error(message: String) -> Error {
+    const GONE: &[&str] = &[
+        "Cannot find context",
+        "Execution context was destroyed",
+        "Inspected target navigated or closed",
+        "Could not find object with given id",
+        "Session with given id not found",
+        "No frame for given id",
+        "Not attached to an active page",
+        "Promise was collected",
+        "Target closed",
+        "Target crashed",
+    ];
+    if GONE.iter().any(|words| message.contains(words)) { Error::PageChanged } else { Error::Protocol(message) }
+}
+
+/// Replaces the escape for half an emoji, which pages produce by cutting text and JSON parsers refuse.
+fn well_formed(message: &str) -> Cow<'_, str> {
+    #[expect(clippy::expect_used, reason = "the pattern is constant")]
+    static ESCAPES: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?i-u)\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|\\ud[89a-f][0-9a-f]{2}").expect("valid")
+    });
+    if !message.contains(r"\ud") {
+        return Cow::Borrowed(message);
+    }
+    ESCAPES.replace_all(message, |escape: &Captures| match &escape[0] {
+        half if half.len() == 6 => r"\ufffd".to_owned(),
+        whole => whole.to_owned(),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::well_formed;
+
+    #[test]
+    fn only_halves_of_characters_are_replaced() {
+        let parsed: String = serde_json::from_str(&well_formed(r#""\ud83d \ud83d\ude00 \ude00 \\ud83d""#)).unwrap();
+        assert_eq!(parsed, "\u{fffd} 😀 \u{fffd} \\ud83d");
+    }
+}

@@ -1,0 +1,144 @@
+//! One isolated set of tabs and cookies. It opens at its first action and again after it has been closed.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use chromiumoxide::cdp::browser_protocol::browser::{SetDownloadBehaviorBehavior, SetDownloadBehaviorParams};
+use chromiumoxide::cdp::browser_protocol::target::{CreateBrowserContextParams, CreateTargetParams};
+use chromiumoxide::cdp::js_protocol::runtime::GetIsolateIdParams;
+use parking_lot::Mutex;
+use tokio::sync::watch;
+use tokio::time::Instant;
+
+use crate::cdp::Session;
+use crate::events::Event;
+use crate::state::{Link, State};
+use crate::turn::Memory;
+use crate::{Browser, Error, Result, Status};
+
+#[derive(Clone)]
+pub struct Context(pub(crate) Arc<Inner>);
+
+pub(crate) struct Inner {
+    pub(crate) browser: Browser,
+    pub(crate) folder: PathBuf,
+    state: Mutex<State>,
+    changed: watch::Sender<()>,
+    pub(crate) status: watch::Sender<Status>,
+    /// The newest frame of the live view, still in base64.
+    pub(crate) painted: watch::Sender<Option<Arc<str>>>,
+    /// Held for the whole of an action, so actions take turns.
+    pub(crate) memory: tokio::sync::Mutex<Memory>,
+}
+
+impl Context {
+    pub(crate) fn new(browser: Browser, folder: PathBuf) -> Self {
+        Self(Arc::new(Inner {
+            browser,
+            folder,
+            state: Mutex::default(),
+            changed: watch::Sender::default(),
+            status: watch::Sender::default(),
+            painted: watch::Sender::default(),
+            memory: tokio::sync::Mutex::default(),
+        }))
+    }
+
+    /// Closes every tab and forgets the cookies. The next action opens the context afresh.
+    pub async fn close(&self) {
+        self.0.update(State::close);
+        self.0.painted.send_replace(None);
+    }
+
+    /// The current tab's address.
+    pub fn url(&self) -> Option<String> {
+        self.0.read(|state| state.current().map(|tab| tab.url.clone()))
+    }
+}
+
+impl Inner {
+    pub(crate) fn read<T>(&self, read: impl FnOnce(&State) -> T) -> T {
+        read(&self.state.lock())
+    }
+
+    /// Every change goes through here, so that waiters wake and the live view follows.
+    pub(crate) fn update<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
+        let mut state = self.state.lock();
+        let result = change(&mut state);
+        self.announce(&mut state);
+        result
+    }
+
+    fn announce(&self, state: &mut State) {
+        state.sync_screencast();
+        let status = state.status();
+        self.status.send_if_modified(|old| std::mem::replace(old, status.clone()) != status);
+        self.changed.send_replace(());
+    }
+
+    /// Returns whether the event concerned this context and no other.
+    pub(crate) fn hear(&self, session: &Session, event: &Event) -> bool {
+        let mut state = self.state.lock();
+        if let Event::Painted { data, session_id } = event {
+            let ours = state.acknowledge_paint(session, *session_id);
+            if ours {
+                self.painted.send_replace(Some(data.clone()));
+            }
+            return ours;
+        }
+        let ours = state.apply(session, event);
+        if ours || matches!(event, Event::Disconnected) {
+            self.announce(&mut state);
+        }
+        ours
+    }
+
+    pub(crate) async fn until<T>(&self, probe: impl Fn(&State) -> Option<T>) -> T {
+        let mut changes = self.changed.subscribe();
+        loop {
+            if let Some(found) = self.read(&probe) {
+                return found;
+            }
+            // The sender lives in `self`, so this cannot fail.
+            let _ = changes.changed().await;
+        }
+    }
+
+    /// Returns whether the condition came true in time.
+    pub(crate) async fn wait(&self, deadline: Instant, condition: impl Fn(&State) -> bool) -> bool {
+        let met = self.until(|state| condition(state).then_some(()));
+        tokio::time::timeout_at(deadline, met).await.is_ok()
+    }
+
+    pub(crate) async fn open(&self) -> Result<()> {
+        let (running, _) = self.browser.ready().await?;
+        let id = running.root.send(CreateBrowserContextParams::default()).await?.browser_context_id;
+        running.root.post(SetDownloadBehaviorParams {
+            browser_context_id: Some(id.clone()),
+            download_path: Some(running.process.staging().to_string_lossy().into_owned()),
+            events_enabled: Some(true),
+            ..SetDownloadBehaviorParams::new(SetDownloadBehaviorBehavior::AllowAndName)
+        });
+        let viewport = self.browser.options().viewport;
+        self.update(|state| state.link = Some(Link { running, id, viewport }));
+        Ok(())
+    }
+
+    /// Opens an empty tab and makes it the current one.
+    pub(crate) async fn open_tab(&self) -> Result<()> {
+        let link = self.read(|state| state.link.as_ref().map(|link| (link.running.root.clone(), link.id.clone())));
+        let (root, context) = link.ok_or(Error::PageChanged)?;
+        let target = CreateTargetParams { browser_context_id: Some(context), ..CreateTargetParams::new("about:blank") };
+        let id: String = root.send(target).await?.target_id.into();
+        // The page's process crashes if a navigation overtakes the tab's set-up, so wait for an answer behind that.
+        let set_up = async {
+            let session = self.until(|state| state.tab(&id).map(|tab| tab.session.clone())).await;
+            session.send(GetIsolateIdParams {}).await
+        };
+        tokio::time::timeout(self.browser.options().navigation_timeout, set_up)
+            .await
+            .map_err(|_| Error::Unresponsive)??;
+        self.update(|state| state.select(&id));
+        Ok(())
+    }
+}

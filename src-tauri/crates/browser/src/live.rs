@@ -1,0 +1,152 @@
+//! What a person watching needs: the tabs, the element being acted on, and frames for as long as they watch.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use base64::prelude::{BASE64_STANDARD, Engine as _};
+use chromiumoxide::cdp::browser_protocol::page::{
+    ScreencastFrameAckParams, StartScreencastFormat, StartScreencastParams, StopScreencastParams,
+};
+use tokio::sync::watch;
+
+use crate::cdp::Session;
+use crate::page::capture;
+use crate::state::{Frame, State};
+use crate::{Context, Error, Rect, Result};
+
+const THUMBNAIL_QUALITY: i64 = 55;
+const THUMBNAIL_PATIENCE: Duration = Duration::from_secs(5);
+
+/// A context is closed when it has no tabs.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Status {
+    pub tabs: Vec<TabStatus>,
+    pub highlight: Option<Highlight>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct TabStatus {
+    pub title: String,
+    pub url: String,
+    pub current: bool,
+    pub loading: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Highlight {
+    pub action: u64,
+    /// In fractions of the viewport.
+    pub bounds: Rect,
+}
+
+#[derive(Default)]
+pub(crate) struct Live {
+    watchers: usize,
+    casting: Option<Session>,
+    actions: u64,
+    pub(crate) highlight: Option<Highlight>,
+}
+
+/// The current tab's picture. It streams while this is held, across the context closing and opening again.
+pub struct Frames {
+    context: Context,
+    painted: watch::Receiver<Option<Arc<str>>>,
+}
+
+impl Context {
+    pub fn status(&self) -> watch::Receiver<Status> {
+        self.0.status.subscribe()
+    }
+
+    pub fn watch(&self) -> Frames {
+        let mut painted = self.0.painted.subscribe();
+        // A still page sends nothing new, so a second watcher starts from the frame that the first one has.
+        painted.mark_changed();
+        self.0.update(|state| state.live.watchers += 1);
+        Frames { context: self.clone(), painted }
+    }
+
+    /// A JPEG of the current tab, for a history of steps. It opens nothing and holds up no action.
+    pub async fn thumbnail(&self) -> Result<Vec<u8>> {
+        let session =
+            self.0.read(|state| state.current().filter(|tab| tab.dialog.is_none()).map(|tab| tab.session.clone()));
+        let picture = capture(&session.ok_or(Error::PageChanged)?, THUMBNAIL_QUALITY, None);
+        tokio::time::timeout(THUMBNAIL_PATIENCE, picture).await.map_err(|_| Error::Unresponsive)?
+    }
+}
+
+impl Frames {
+    /// The newest JPEG. Frames that arrived before it are never decoded.
+    pub async fn next(&mut self) -> Option<Vec<u8>> {
+        loop {
+            self.painted.changed().await.ok()?;
+            let frame = self.painted.borrow_and_update().clone();
+            if let Some(jpeg) = frame.and_then(|frame| BASE64_STANDARD.decode(&*frame).ok()) {
+                return Some(jpeg);
+            }
+        }
+    }
+}
+
+impl Drop for Frames {
+    fn drop(&mut self) {
+        let unwatched = self.context.0.update(|state| {
+            state.live.watchers -= 1;
+            state.live.watchers == 0
+        });
+        if unwatched {
+            self.context.0.painted.send_replace(None);
+        }
+    }
+}
+
+impl State {
+    pub(crate) fn status(&self) -> Status {
+        let current = self.current().map(|tab| &tab.id);
+        let tabs = self.tabs.iter().map(|tab| TabStatus {
+            title: tab.title.clone(),
+            url: tab.url.clone(),
+            current: Some(&tab.id) == current,
+            loading: tab.main().is_some_and(Frame::is_navigating),
+        });
+        Status { tabs: tabs.collect(), highlight: self.live.highlight }
+    }
+
+    pub(crate) fn highlight(&mut self, bounds: Rect) {
+        let Some(link) = &self.link else { return };
+        let (width, height) = (f64::from(link.viewport.width), f64::from(link.viewport.height));
+        let Rect { left, top, right, bottom } = bounds;
+        let bounds = Rect { left: left / width, top: top / height, right: right / width, bottom: bottom / height };
+        self.live.actions += 1;
+        self.live.highlight = Some(Highlight { action: self.live.actions, bounds });
+    }
+
+    /// Keeps the screencast on the current tab while it is watched, and off otherwise.
+    pub(crate) fn sync_screencast(&mut self) {
+        let wanted = self.current().filter(|_| self.live.watchers > 0).map(|tab| tab.session.clone());
+        if wanted.as_ref().map(|session| &session.id) == self.live.casting.as_ref().map(|session| &session.id) {
+            return;
+        }
+        if let Some(old) = std::mem::replace(&mut self.live.casting, wanted) {
+            old.post(StopScreencastParams {});
+        }
+        if let Some(new) = &self.live.casting {
+            new.post(StartScreencastParams {
+                format: Some(StartScreencastFormat::Jpeg),
+                quality: Some(75),
+                max_width: Some(1920),
+                max_height: Some(1920),
+                ..StartScreencastParams::default()
+            });
+        }
+    }
+
+    /// Answers at once: Chromium drops frames while it waits, and the one dropped could be the last.
+    pub(crate) fn acknowledge_paint(&self, session: &Session, frame: i64) -> bool {
+        let ours = self.live.casting.as_ref().is_some_and(|casting| casting.id == session.id);
+        if ours {
+            session.post(ScreencastFrameAckParams::new(frame));
+        }
+        ours
+    }
+}

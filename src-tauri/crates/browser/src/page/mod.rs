@@ -1,0 +1,15 @@
+//! Takes things from a page: its content, its tables, its picture, its console, and what a script returns.
+
+mod extract;
+mod marks;
+mod picture;
+mod read;
+mod script;
+mod sheet;
+
+pub use self::extract::{Extraction, Records};
+pub(crate) use self::picture::capture;
+pub use self::picture::{Overlay, Picture, Shot};
+pub use self::read::{Content, Inspection, Reading};
+pub use self::script::{ConsoleLevel, ConsoleMessage};
+pub use self::sheet::Cell;

@@ -1,0 +1,154 @@
+//! Starts Chromium on a pair of pipes. No port is opened, and Chromium exits when the pipes close, so it cannot
+//! outlive this process however that ends.
+
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::time::Duration;
+
+use command_fds::{CommandFdExt, FdMapping};
+use tempfile::TempDir;
+use tokio::net::unix::pipe;
+use tokio::process::{Child, Command};
+
+use crate::{Options, locate};
+
+const PROFILE_PREFIX: &str = "errand-profile-";
+const OWNER_LOCK: &str = "errand.lock";
+const LOG: &str = "stderr.log";
+
+/// Site isolation, certificate checks and the sandbox are left as they are.
+const FLAGS: &[&str] = &[
+    "--remote-debugging-pipe",
+    "--no-startup-window",
+    "--no-first-run",
+    "--no-default-browser-check",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-component-extensions-with-background-pages",
+    "--disable-default-apps",
+    "--disable-extensions",
+    "--disable-sync",
+    "--disable-breakpad",
+    "--disable-search-engine-choice-screen",
+    "--mute-audio",
+    // Contexts keep their cookies in memory, so the profile holds nothing for the keyring to protect.
+    "--password-store=basic",
+    "--use-mock-keychain",
+    // Nobody is in front of these tabs, but they must run as if someone were.
+    "--disable-background-timer-throttling",
+    "--disable-backgrounding-occluded-windows",
+    "--disable-renderer-backgrounding",
+    "--disable-hang-monitor",
+    "--disable-prompt-on-repost",
+    "--disable-smooth-scrolling",
+    "--allow-pre-commit-input",
+    // A cached page comes back without the events that announce its frames.
+    "--disable-back-forward-cache",
+    "--disable-features=Translate,MediaRouter,OptimizationHints,PaintHolding,Prerender2,AutofillServerCommunication,\
+     WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,InitialWebUI",
+];
+
+/// Without these, a headless browser tells pages that it has no mouse, and they leave out their hover menus.
+const HEADLESS_FLAGS: &[&str] = &[
+    "--headless",
+    "--hide-scrollbars",
+    "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
+];
+
+pub(crate) struct Process {
+    child: tokio::sync::Mutex<Child>,
+    profile: TempDir,
+    /// Held for as long as the profile is in use, so that one left by a crash can be told apart.
+    _owner: File,
+    pub(crate) confined: bool,
+}
+
+impl Process {
+    pub(crate) fn spawn(executable: &Path, options: &Options) -> io::Result<(Self, pipe::Sender, pipe::Receiver)> {
+        let parent = locate::profile_parent(executable);
+        std::fs::create_dir_all(&parent)?;
+        let mut builder = tempfile::Builder::new();
+        let private = std::os::unix::fs::PermissionsExt::from_mode(0o700);
+        let profile = builder.prefix(PROFILE_PREFIX).permissions(private).tempdir_in(&parent)?;
+        // The lock is taken before it gets its name, so nobody sees it free.
+        let owner = File::create(profile.path().join("new.lock"))?;
+        owner.lock()?;
+        std::fs::rename(profile.path().join("new.lock"), profile.path().join(OWNER_LOCK))?;
+        std::thread::spawn(move || remove_abandoned_profiles(&parent));
+
+        let (their_input, our_output) = io::pipe()?;
+        let (our_input, their_output) = io::pipe()?;
+        let mut command = Command::new(executable);
+        command.args(FLAGS).arg(format!("--user-data-dir={}", profile.path().display()));
+        command.arg(format!("--window-size={},{}", options.viewport.width, options.viewport.height + 150));
+        if !options.visible {
+            command.args(HEADLESS_FLAGS);
+        }
+        if rustix::process::geteuid().is_root() {
+            command.arg("--no-sandbox");
+        }
+        for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_string_lossy().ends_with("_API_KEY")) {
+            command.env_remove(name);
+        }
+        let pipes = [(their_input.into(), 3), (their_output.into(), 4)];
+        command
+            .fd_mappings(pipes.map(|(parent_fd, child_fd)| FdMapping { parent_fd, child_fd }).into())
+            .map_err(io::Error::other)?
+            .stdin(Stdio::null())
+            .stdout(Stdio::null())
+            .stderr(File::create(profile.path().join(LOG))?)
+            // Its own group keeps a terminal's Ctrl+C from reaching it before the run has been wound up.
+            .process_group(0)
+            .kill_on_drop(true);
+        let child = tokio::sync::Mutex::new(command.spawn()?);
+        Ok((
+            Self { child, profile, _owner: owner, confined: locate::snap_name(executable).is_some() },
+            pipe::Sender::from_owned_fd(our_output.into())?,
+            pipe::Receiver::from_owned_fd(our_input.into())?,
+        ))
+    }
+
+    /// A folder that the browser can read and write even as a snap.
+    pub(crate) fn staging(&self) -> PathBuf {
+        self.profile.path().join("staging")
+    }
+
+    /// Its last words, for a start that failed.
+    pub(crate) fn complaint(&self) -> String {
+        let log = std::fs::read(self.profile.path().join(LOG)).unwrap_or_default();
+        let log = String::from_utf8_lossy(&log);
+        let lines: Vec<&str> = log.lines().filter(|line| !line.trim().is_empty()).collect();
+        let telling = lines.iter().find(|line| line.contains("FATAL") || line.contains("Missing X server"));
+        let words = telling.or(lines.last()).map(|line| line.split_once("] ").map_or(*line, |(_, words)| words));
+        crate::view::shorten(words.unwrap_or("it gave no answer"), 300).trim_end_matches('.').to_owned()
+    }
+
+    /// The profile is thrown away, so nothing is lost by not waiting for an orderly exit.
+    pub(crate) async fn end(&self) {
+        let mut child = self.child.lock().await;
+        if let Some(group) = child.id().and_then(|id| rustix::process::Pid::from_raw(id.cast_signed())) {
+            let _ = rustix::process::kill_process_group(group, rustix::process::Signal::KILL);
+        }
+        let _ = tokio::time::timeout(Duration::from_secs(2), child.wait()).await;
+        // Chromium keeps its single-instance socket in a folder of its own, outside the profile.
+        if let Ok(socket) = std::fs::read_link(self.profile.path().join("SingletonSocket"))
+            && let Some(folder) = socket.parent()
+        {
+            let _ = std::fs::remove_file(&socket);
+            let _ = std::fs::remove_file(folder.join("SingletonCookie"));
+            let _ = std::fs::remove_dir(folder);
+        }
+        let _ = std::fs::remove_dir_all(self.profile.path());
+    }
+}
+
+fn remove_abandoned_profiles(parent: &Path) {
+    for entry in std::fs::read_dir(parent).into_iter().flatten().flatten() {
+        let ours = entry.file_name().to_string_lossy().starts_with(PROFILE_PREFIX);
+        if ours && File::open(entry.path().join(OWNER_LOCK)).is_ok_and(|lock| lock.try_lock().is_ok()) {
+            let _ = std::fs::remove_dir_all(entry.path());
+        }
+    }
+}

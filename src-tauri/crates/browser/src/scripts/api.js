@@ -1,0 +1,99 @@
+// Everything that Rust may call. The other scripts are private to this isolated world.
+
+/** Runs `work` on a ref's element, or answers with why the ref is stale. @template T @param {number} ref @param {(element: Element) => T} work */
+function withElement(ref, work) {
+  const element = lookUp(ref);
+  return element instanceof Element ? work(element) : { obstacle: element };
+}
+
+/** @param {string} channel */
+function createApi(channel) {
+  hook.channel = channel;
+  return {
+    look,
+    search,
+    refsMatching,
+    readContent,
+    readRecords,
+    scrollRecords,
+    nextControl,
+    beginAction,
+    settle,
+    aim,
+    aimThrough,
+    endGuard,
+    scrollArea,
+    claimKeys,
+    readBack,
+    findOption,
+    selectedLabels,
+    interceptClipboard,
+    gridCell,
+    nextFrame,
+    lookUp,
+    nextTask,
+    carryOut,
+    releaseClipboard,
+    isEditingCell,
+    /** Long enough for a mask to move its caret, or a code's box to pass the focus on. */
+    async afterKey() {
+      for (let turns = 0; turns < 10 && (turns < 2 || pendingWork().timers); turns++) await nextFrame();
+    },
+    /** @param {number} width @param {number} height */
+    async awaitSize(width, height) {
+      for (let frames = 0; frames < 30 && (innerWidth !== width || innerHeight !== height); frames++) await nextFrame();
+    },
+    /** @param {number} ref */
+    locate: (ref) => withElement(ref, locate),
+    /** @param {number} ref */
+    nameOf: (ref) => withElement(ref, (element) => nameOf(element, controlRole(element))),
+    focusedRef() {
+      const focused = focusedElement();
+      rememberFocus(null);
+      return focused && (focused !== document.body || takesText(focused)) ? refFor(focused, "element", "") : null;
+    },
+    /** @param {number} ref */
+    beginGuard(ref) {
+      rememberFocus(focusedElement());
+      beginGuard(ref);
+    },
+    /** @param {number} ref */
+    inspect: (ref) => withElement(ref, inspect),
+    /** @param {number} ref */
+    summarise: (ref) => withElement(ref, (element) => ({ label: describe(element), kind: fieldKind(element) })),
+    /** @param {number} ref @param {string} text */
+    setWhole: (ref, text) => withElement(ref, (element) => setWhole(element, text)),
+    /** @param {number} ref @param {string[]} values */
+    selectNative: (ref, values) => withElement(ref, (element) => selectNative(element, values)),
+    /** @param {number} ref */
+    focus: (ref) => withElement(ref, (element) => /** @type {HTMLElement} */ (element).focus() ?? {}),
+    /** The child frame that has the keys, if one does. */
+    focusedFrame: () => frameIds.get(focusedElement() ?? document.documentElement) ?? null,
+    /** @param {Point} point */
+    describeAt(point) {
+      const hit = elementAt(point);
+      return hit ? describe(hit) : "";
+    },
+    /** @param {string} text */
+    shows(text) {
+      const pattern = new RegExp(squash(text).replace(/[.*+?^${}()|[\]\\]/g, "\\$&"), "i");
+      backdrops.clear();
+      const { ranked } = matchingElements(pattern);
+      return ranked.slice(0, 50).some((element) => isShown(element) && pattern.test(seenText(element, 20_000)));
+    },
+    takeUnprobed() {
+      for (const element of unprobed) probed.add(element);
+      return unprobed.splice(0);
+    },
+    /** @param {ShadowRoot} root */
+    adoptRoot(root) {
+      closedRoots.set(root.host, root);
+      watchRoot(root);
+    },
+    /** @param {Element} owner @param {string} frame */
+    adoptFrame(owner, frame) {
+      frameIds.set(owner, frame);
+      frameOwners.set(frame, new WeakRef(owner));
+    },
+  };
+}

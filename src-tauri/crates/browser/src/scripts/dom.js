@@ -1,0 +1,172 @@
+// The page as it is drawn: one tree across shadow roots and slots, its geometry, and the line to the hook.
+
+/** @type {WeakMap<Element, ShadowRoot>} Handed over through CDP, since no script can ask for them. */
+const closedRoots = new WeakMap();
+/** @type {WeakMap<Element, string>} */
+const frameIds = new WeakMap();
+/** @type {Box} */
+const EVERYWHERE = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
+const NOT_CONTENT = new Set(["script", "style", "template", "noscript", "head", "link", "meta", "defs", "title"]);
+
+/** @param {Element} element */
+function shadowOf(element) {
+  return element.shadowRoot ?? closedRoots.get(element) ?? null;
+}
+
+/** @param {Element} element @returns {ArrayLike<Node> & Iterable<Node>} */
+function childrenOf(element) {
+  if (element instanceof HTMLSlotElement) {
+    const assigned = element.assignedNodes();
+    if (assigned.length) return assigned;
+  }
+  // A form's fields shadow its properties, so one named "childNodes" would hide the real list.
+  if (element instanceof HTMLFormElement) return Reflect.get(Node.prototype, "childNodes", element);
+  return (shadowOf(element) ?? element).childNodes;
+}
+
+/** @param {Node} node @returns {Element | null} */
+function parentOf(node) {
+  const parent = node.parentNode;
+  if (parent instanceof ShadowRoot) return parent.host;
+  if (!(parent instanceof Element)) return null;
+  const root = shadowOf(parent);
+  if (!root) return parent;
+  const slotted = /** @type {Element} */ (node).assignedSlot;
+  return slotted ?? [...root.querySelectorAll("slot")].find((slot) => slot.assignedNodes().includes(node)) ?? parent;
+}
+
+/** The element itself first. @param {Element | null} element */
+function* lineage(element) {
+  for (let at = element; at; at = parentOf(at)) yield at;
+}
+
+/** @param {Element | null} element @param {(element: Element) => unknown} test */
+function nearest(element, test) {
+  for (const at of lineage(element)) if (test(at)) return at;
+  return null;
+}
+
+/** @param {Element} outer @param {Element | null} inner */
+function encloses(outer, inner) {
+  return outer.contains(inner) || !!nearest(inner, (at) => at === outer);
+}
+
+/** Every element below `root`, across shadow roots. @param {ParentNode} root @returns {Generator<Element>} */
+function* descendants(root) {
+  for (const element of root.querySelectorAll("*")) {
+    yield element;
+    const shadow = shadowOf(element);
+    if (shadow) yield* descendants(shadow);
+  }
+}
+
+/** @param {Point} point */
+function elementAt(point) {
+  let found = document.elementFromPoint(point.x, point.y);
+  for (;;) {
+    const inner = found && shadowOf(found)?.elementFromPoint(point.x, point.y);
+    if (!inner || inner === found || !found || !encloses(found, inner)) return found;
+    found = inner;
+  }
+}
+
+function focusedElement() {
+  let focused = document.activeElement;
+  for (;;) {
+    const inner = focused && shadowOf(focused)?.activeElement;
+    if (!inner) return focused;
+    focused = inner;
+  }
+}
+
+/** @param {Node} node @returns {Box} */
+function boxOf(node) {
+  if (node instanceof Element) {
+    const box = node.getBoundingClientRect();
+    if (box.width || box.height || getComputedStyle(node).display !== "contents") return box;
+  }
+  const range = new Range();
+  range.selectNodeContents(node);
+  return range.getBoundingClientRect();
+}
+
+/** @param {Box} a @param {Box} b @returns {Box} */
+function overlap(a, b) {
+  return {
+    left: Math.max(a.left, b.left),
+    top: Math.max(a.top, b.top),
+    right: Math.min(a.right, b.right),
+    bottom: Math.min(a.bottom, b.bottom),
+  };
+}
+
+/** @param {Box} box */
+const widthOf = (box) => Math.max(0, box.right - box.left);
+/** @param {Box} box */
+const heightOf = (box) => Math.max(0, box.bottom - box.top);
+/** @param {Box} box */
+const areaOf = (box) => widthOf(box) * heightOf(box);
+/** One pixel is how pages hide text that is meant for screen readers. @param {Box} box */
+const isRoomy = (box) => widthOf(box) > 1.5 && heightOf(box) > 1.5;
+/** @param {Box} box @returns {Point} */
+const centreOf = (box) => ({ x: (box.left + box.right) / 2, y: (box.top + box.bottom) / 2 });
+/** A DOMRect does not survive being returned by value. @param {Box} box @returns {Box} */
+const plainBox = ({ left, top, right, bottom }) => ({ left, top, right, bottom });
+/** @param {Box} box @param {Point} point */
+const holds = (box, { x, y }) => x >= box.left && x < box.right && y >= box.top && y < box.bottom;
+
+/** @returns {Box} */
+function viewportBox() {
+  return { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
+}
+
+function pageScroller() {
+  return document.scrollingElement ?? document.documentElement;
+}
+
+/** @param {string | null | undefined} text */
+function squash(text) {
+  return (text ?? "")
+    .replace(/[\u200b\u2060\ufeff\u00ad\u{e0000}-\u{e007f}]/gu, "")
+    .replace(/[\s\p{Cc}]+/gu, " ")
+    .trim();
+}
+
+/** @param {string} text @param {number} limit */
+function shorten(text, limit) {
+  return text.length > limit ? `${text.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, "")}…` : text;
+}
+
+const hook = { channel: "" };
+
+/** Asks the page's own world, which answers before this returns. @param {EventTarget} target @param {string} detail */
+function askHook(target, detail) {
+  let reply = "";
+  /** @param {Event} event */
+  const listen = (event) => {
+    reply = String(/** @type {CustomEvent} */ (event).detail);
+  };
+  addEventListener(`${hook.channel}-reply`, listen);
+  target.dispatchEvent(new CustomEvent(hook.channel, { detail, composed: true }));
+  removeEventListener(`${hook.channel}-reply`, listen);
+  return reply;
+}
+
+/** @param {number} milliseconds @returns {Promise<void>} */
+function pause(milliseconds) {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
+}
+
+/** A frame that is off screen is never drawn, so this does not wait long for it. @returns {Promise<void>} */
+function nextFrame() {
+  return Promise.race([new Promise((resolve) => requestAnimationFrame(resolve)), pause(50)]);
+}
+
+/** @returns {Promise<void>} */
+function nextTask() {
+  return new Promise((resolve) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => resolve();
+    port2.postMessage(null);
+  });
+}

@@ -1,0 +1,159 @@
+//! What is known of a context's tabs and frames, kept up to date by the browser's events.
+
+mod tab;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use chromiumoxide::cdp::browser_protocol::browser::BrowserContextId;
+use chromiumoxide::cdp::browser_protocol::page::BringToFrontParams;
+use chromiumoxide::cdp::browser_protocol::target::DisposeBrowserContextParams;
+use tokio::time::Instant;
+
+pub(crate) use self::tab::{Frame, Health, Navigation, Tab, explain};
+use crate::Viewport;
+use crate::browser::Running;
+use crate::cdp::Session;
+use crate::downloads::Downloads;
+use crate::events::{Event, Target};
+use crate::live::Live;
+
+/// How long a window that a page has asked for may take to appear, and then to start loading.
+const POPUP_PATIENCE: Duration = Duration::from_secs(3);
+
+#[derive(Default)]
+pub(crate) struct State {
+    pub(crate) link: Option<Link>,
+    pub(crate) tabs: Vec<Tab>,
+    current: Option<String>,
+    pub(crate) downloads: Downloads,
+    pub(crate) live: Live,
+    pub(crate) awaited_popup: Option<AwaitedPopup>,
+}
+
+pub(crate) struct AwaitedPopup {
+    pub(crate) until: Instant,
+    blank: bool,
+}
+
+/// The context's counterpart in the browser, which goes when this does.
+pub(crate) struct Link {
+    pub(crate) running: Arc<Running>,
+    pub(crate) id: BrowserContextId,
+    pub(crate) viewport: Viewport,
+}
+
+impl Drop for Link {
+    fn drop(&mut self) {
+        self.running.root.post(DisposeBrowserContextParams::new(self.id.clone()));
+    }
+}
+
+impl State {
+    pub(crate) fn tab(&self, id: &str) -> Option<&Tab> {
+        self.tabs.iter().find(|tab| tab.id == id)
+    }
+
+    pub(crate) fn tab_mut(&mut self, id: &str) -> Option<&mut Tab> {
+        self.tabs.iter_mut().find(|tab| tab.id == id)
+    }
+
+    pub(crate) fn current(&self) -> Option<&Tab> {
+        self.tab(self.current.as_deref()?)
+    }
+
+    pub(crate) fn index_of(&self, id: &str) -> Option<usize> {
+        self.tabs.iter().position(|tab| tab.id == id)
+    }
+
+    pub(crate) fn select(&mut self, id: &str) {
+        if let Some(tab) = self.tab(id) {
+            if self.tabs.len() > 1 {
+                tab.session.post(BringToFrontParams {});
+            }
+            self.current = Some(id.to_owned());
+            self.live.highlight = None;
+        }
+    }
+
+    /// The tab that opened it becomes current, or else the last one.
+    pub(crate) fn remove_tab(&mut self, id: &str) {
+        let Some(index) = self.index_of(id) else { return };
+        let closed = self.tabs.remove(index);
+        if self.current.as_deref() == Some(id) {
+            let opener = closed.opener.as_deref().and_then(|opener| self.tab(opener));
+            match opener.or(self.tabs.last()).map(|tab| tab.id.clone()) {
+                Some(next) => self.select(&next),
+                None => self.current = None,
+            }
+        }
+    }
+
+    pub(crate) fn close(&mut self) {
+        *self = Self { live: std::mem::take(&mut self.live), ..Self::default() };
+        self.live.highlight = None;
+    }
+
+    pub(crate) fn is_connected(&self) -> bool {
+        self.link.as_ref().is_some_and(|link| link.running.root.is_connected())
+    }
+
+    /// Returns whether the event was about this context.
+    pub(crate) fn apply(&mut self, session: &Session, event: &Event) -> bool {
+        let Some(link) = &self.link else { return false };
+        match event {
+            Event::Disconnected => {
+                if !self.is_connected() {
+                    self.tabs.clear();
+                }
+                false
+            }
+            Event::Attached { session_id, target_info } if session.id.is_none() => {
+                let ours = target_info.browser_context_id.as_deref() == Some(link.id.as_ref());
+                if ours {
+                    self.add_tab(target_info, session.child(session_id), link.viewport);
+                }
+                ours
+            }
+            Event::Detached { session_id } if session.id.is_none() => {
+                let closed = self.tabs.iter().find(|tab| tab.session.id.as_deref() == Some(session_id));
+                closed.map(|tab| tab.id.clone()).inspect(|id| self.remove_tab(id)).is_some()
+            }
+            Event::TargetChanged { target_info } => {
+                self.tab_mut(&target_info.target_id).map(|tab| tab.title.clone_from(&target_info.title)).is_some()
+            }
+            Event::DownloadBegan { frame_id, guid, suggested_filename } => {
+                let Some(frame) = self.tabs.iter_mut().find_map(|tab| tab.frames.get_mut(frame_id)) else {
+                    return false;
+                };
+                frame.navigation = Navigation::Idle;
+                self.downloads.begin(guid, suggested_filename);
+                true
+            }
+            Event::DownloadProgressed { guid, state, received_bytes } => {
+                self.downloads.progress(link, guid, state, *received_bytes)
+            }
+            _ => {
+                let Some(tab) = self.tabs.iter_mut().find(|tab| tab.owns(session)) else { return false };
+                match event {
+                    Event::WindowOpened { url, user_gesture: true } => {
+                        let blank = url.is_empty() || url == "about:blank";
+                        self.awaited_popup = Some(AwaitedPopup { until: Instant::now() + POPUP_PATIENCE, blank });
+                    }
+                    Event::Navigated { frame } if frame.id == tab.id => self.live.highlight = None,
+                    _ => {}
+                }
+                tab.apply(session, event)
+            }
+        }
+    }
+
+    fn add_tab(&mut self, target: &Target, session: Session, viewport: Viewport) {
+        let mut tab = Tab::new(target, session, viewport);
+        if self.awaited_popup.take().is_some_and(|popup| !popup.blank) {
+            tab.expect_navigation(POPUP_PATIENCE);
+        }
+        self.current.get_or_insert_with(|| tab.id.clone());
+        self.tabs.push(tab);
+    }
+}

@@ -1,0 +1,397 @@
+//! One action's hold on a context: getting a usable tab, and calling into its frames without ever hanging.
+
+use std::time::Duration;
+
+use chromiumoxide::cdp::browser_protocol::page::{HandleJavaScriptDialogParams, StopLoadingParams};
+use chromiumoxide::cdp::browser_protocol::target::CloseTargetParams;
+use chromiumoxide::cdp::js_protocol::runtime::{EvaluateParams, TerminateExecutionParams};
+use futures::future::join_all;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use tokio::sync::MutexGuard;
+use tokio::time::{Instant, timeout};
+
+use crate::cdp::Session;
+use crate::context::Inner;
+use crate::refs::{self, Known, Place, Refs};
+use crate::state::{Frame, Health, Navigation, State, Tab};
+use crate::view::View;
+use crate::world::World;
+use crate::{Context, Error, Notice, Options, Point, Result, Viewport};
+
+/// How long a page that has already kept us waiting gets to show that it is alive.
+const PULSE_PATIENCE: Duration = Duration::from_secs(2);
+
+/// What a context remembers from one action to the next.
+#[derive(Default)]
+pub(crate) struct Memory {
+    pub(crate) refs: Refs,
+    /// The view that the caller has, which the next changes are measured from.
+    pub(crate) shown: Option<View>,
+    pub(crate) pointer: Point,
+    /// Kept here until they are reported, so that an action that fails loses none.
+    pub(crate) notices: Vec<Notice>,
+    /// The tabs that the caller has been told of.
+    pub(crate) known_tabs: Vec<String>,
+}
+
+/// What an action needs of the current tab.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Need {
+    /// Its page, with no dialog in the way.
+    Page,
+    /// Only the tab, as it is.
+    Tab,
+    /// Any working tab, since the page is about to be left.
+    Departure,
+}
+
+pub(crate) struct Turn<'a> {
+    pub(crate) context: &'a Context,
+    pub(crate) inner: &'a Inner,
+    pub(crate) memory: MutexGuard<'a, Memory>,
+    pub(crate) options: Options,
+    /// The id of the current tab, and of its main frame.
+    pub(crate) tab: String,
+    /// How long the page may take to answer.
+    pub(crate) patience: Duration,
+}
+
+/// An element that an action is about.
+#[derive(Clone)]
+pub(crate) struct Element {
+    pub(crate) frame: String,
+    pub(crate) local: u64,
+    /// Such as `button "Save"`.
+    pub(crate) label: String,
+    pub(crate) kind: FieldKind,
+}
+
+/// How a field takes its value.
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum FieldKind {
+    Line,
+    /// One character, after which the focus moves to the next box.
+    Boxes,
+    /// Several lines, or an editor.
+    Text,
+    /// A date, time, colour or range.
+    Whole,
+    Slider,
+    Select,
+    Toggle,
+    File,
+    ReadOnly,
+    None,
+    /// It may turn into a field when it is clicked.
+    Unknown,
+}
+
+impl Context {
+    pub(crate) async fn turn(&self, need: Need) -> Result<Turn<'_>> {
+        let inner = &*self.0;
+        let mut memory = inner.memory.lock().await;
+        if inner.read(|state| state.link.is_some() && !state.is_connected()) {
+            self.close().await;
+            if need != Need::Departure {
+                return Err(Error::BrowserEnded);
+            }
+            memory.notices.push(Notice::BrowserRestarted);
+        }
+        if inner.read(|state| state.link.is_none()) {
+            memory.shown = None;
+            inner.open().await?;
+        }
+        if inner.read(|state| state.current().is_none()) {
+            inner.open_tab().await?;
+        }
+        let options = inner.browser.options();
+        let patience = options.action_timeout;
+        let mut turn = Turn { context: self, inner, memory, options, tab: String::new(), patience };
+        turn.follow_current_tab()?;
+        turn.prepare(need).await?;
+        Ok(turn)
+    }
+
+    /// A few words for a target, such as `button "Save"`, and a check that it is still there.
+    pub async fn label(&self, target: &str) -> Result<String> {
+        Ok(self.turn(Need::Page).await?.element(target).await?.label)
+    }
+}
+
+impl Turn<'_> {
+    pub(crate) fn follow_current_tab(&mut self) -> Result<()> {
+        let current = self.inner.read(|state| state.current().map(|tab| tab.id.clone()));
+        self.tab = current.ok_or_else(|| self.inner.read(lost))?;
+        Ok(())
+    }
+
+    async fn prepare(&mut self, need: Need) -> Result<()> {
+        let (health, dialog, session) = self.with_tab(|tab| (tab.health, tab.dialog.clone(), tab.session.clone()))?;
+        let dead = match health {
+            Health::Crashed if need != Need::Departure => return Err(self.replace_crashed_tab().await),
+            Health::Crashed => true,
+            Health::Doubtful => dialog.is_none() && !has_pulse(&session).await,
+            Health::Sound => false,
+        };
+        if dead {
+            self.memory.notices.push(Notice::TabReplaced);
+            return self.replace_tab().await;
+        }
+        match (need, dialog) {
+            (Need::Page, Some(dialog)) => Err(Error::DialogOpen(dialog)),
+            (Need::Page, None) => self.await_navigation().await,
+            (Need::Tab, _) => Ok(()),
+            (Need::Departure, dialog) => {
+                if dialog.is_some() {
+                    session.send(HandleJavaScriptDialogParams::new(false)).await?;
+                    let closed = |state: &State| state.tab(&self.tab).is_none_or(|tab| tab.dialog.is_none());
+                    self.inner.wait(Instant::now() + self.patience, closed).await;
+                }
+                if self.frame(&self.tab)?.is_navigating() {
+                    self.stop_loading().await?;
+                }
+                Ok(())
+            }
+        }
+    }
+
+    pub(crate) async fn replace_tab(&mut self) -> Result<()> {
+        self.inner.open_tab().await?;
+        self.close_tab(&self.tab);
+        self.follow_current_tab()
+    }
+
+    pub(crate) fn close_tab(&self, id: &str) {
+        self.inner.update(|state| {
+            if let Some(link) = &state.link {
+                link.running.root.post(CloseTargetParams::new(id.to_owned()));
+            }
+            state.remove_tab(id);
+        });
+    }
+
+    async fn replace_crashed_tab(&self) -> Error {
+        let url = self.with_tab(|tab| tab.url.clone()).unwrap_or_default();
+        if let Err(error) = self.inner.open_tab().await {
+            return error;
+        }
+        self.close_tab(&self.tab);
+        Error::Crashed(url)
+    }
+
+    /// Waits until the main frame has its next document, or will get none, or a dialog opens.
+    pub(crate) async fn await_navigation(&self) -> Result<()> {
+        let give_up = Instant::now() + self.options.navigation_timeout;
+        loop {
+            let Ok(Frame { navigation, .. }) = self.frame(&self.tab) else { return Ok(()) };
+            let deadline = match &navigation {
+                _ if self.with_tab(|tab| tab.dialog.is_some() || tab.health == Health::Crashed)? => return Ok(()),
+                Navigation::Idle => return Ok(()),
+                Navigation::Expected { until } => *until,
+                Navigation::Started { .. } => give_up,
+            };
+            let moved_on = |tab: &Tab| {
+                tab.dialog.is_some()
+                    || tab.health == Health::Crashed
+                    || tab.main().is_none_or(|main| main.navigation != navigation)
+            };
+            if self.inner.wait(deadline, |state| state.tab(&self.tab).is_none_or(moved_on)).await {
+                continue;
+            }
+            let Navigation::Started { url, .. } = navigation else {
+                return self.change_tab(|tab| tab.set_navigation(&self.tab, Navigation::Idle));
+            };
+            return Err(self.give_up_loading(url).await);
+        }
+    }
+
+    pub(crate) async fn give_up_loading(&self, url: String) -> Error {
+        let _ = self.stop_loading().await;
+        let _ = self.change_tab(|tab| tab.health = Health::Doubtful);
+        let seconds = self.options.navigation_timeout.as_secs();
+        Error::Navigation { url, reason: format!("it gave no answer in {seconds} s") }
+    }
+
+    async fn stop_loading(&self) -> Result<()> {
+        let _ = timeout(self.patience, self.session()?.send(StopLoadingParams {})).await;
+        self.change_tab(|tab| tab.set_navigation(&self.tab, Navigation::Idle))
+    }
+
+    pub(crate) fn with_tab<T>(&self, read: impl FnOnce(&Tab) -> T) -> Result<T> {
+        self.inner.read(|state| state.tab(&self.tab).map(read).ok_or_else(|| lost(state)))
+    }
+
+    pub(crate) fn change_tab<T>(&self, change: impl FnOnce(&mut Tab) -> T) -> Result<T> {
+        self.inner.update(|state| state.tab_mut(&self.tab).map(change).ok_or_else(|| lost(state)))
+    }
+
+    pub(crate) fn session(&self) -> Result<Session> {
+        self.with_tab(|tab| tab.session.clone())
+    }
+
+    pub(crate) fn frame(&self, id: &str) -> Result<Frame> {
+        self.with_tab(|tab| tab.frames.get(id).cloned())?.ok_or(Error::PageChanged)
+    }
+
+    pub(crate) fn viewport(&self) -> Viewport {
+        self.inner.read(|state| state.link.as_ref().map_or(self.options.viewport, |link| link.viewport))
+    }
+
+    /// Awaits work in a frame, unless a dialog, a navigation or a crash gets in its way, or it takes too long.
+    pub(crate) async fn guard<T>(
+        &self,
+        frame: &str,
+        limit: Duration,
+        work: impl Future<Output = Result<T>>,
+    ) -> Result<T> {
+        let interruption = self.inner.until(|state| {
+            let Some(tab) = state.tab(&self.tab) else { return Some(lost(state)) };
+            let leaving = [&self.tab, frame].iter().any(|id| tab.frames.get(*id).is_none_or(Frame::is_navigating));
+            let gone = (leaving || tab.health == Health::Crashed).then_some(Error::PageChanged);
+            tab.dialog.clone().map(Error::DialogOpen).or(gone)
+        });
+        let result = tokio::select! {
+            biased;
+            result = work => result,
+            error = interruption => Err(error),
+            () = tokio::time::sleep(limit) => return Err(self.unstick(frame).await),
+        };
+        match result {
+            Err(_) if self.with_tab(|tab| tab.health) == Ok(Health::Crashed) => Err(self.replace_crashed_tab().await),
+            Err(Error::BrowserEnded) => {
+                self.context.close().await;
+                Err(Error::BrowserEnded)
+            }
+            result => result,
+        }
+    }
+
+    /// Stops whatever script keeps a frame from answering.
+    async fn unstick(&self, id: &str) -> Error {
+        let Ok(Frame { session, .. }) = self.frame(id) else { return Error::PageChanged };
+        session.post(TerminateExecutionParams {});
+        let alive = has_pulse(&session).await;
+        let _ = self.change_tab(|tab| {
+            if session.id == tab.session.id {
+                tab.health = Health::Doubtful;
+            } else if let Some(frame) = tab.frames.get_mut(id) {
+                frame.silent = !alive;
+            }
+        });
+        if alive { Error::ScriptStopped } else { Error::Unresponsive }
+    }
+
+    /// The frame's world, with every child frame tied to its element.
+    pub(crate) async fn world(&self, id: &str) -> Result<World> {
+        let frame = self.frame(id)?;
+        if frame.silent {
+            return Err(Error::Unresponsive);
+        }
+        let world = match frame.world {
+            Some(world) => world,
+            None => self.guard(id, self.patience, World::create(frame.session, id)).await?,
+        };
+        let unadopted = self.change_tab(|tab| {
+            let current = tab.frames.get_mut(id).filter(|current| current.document == frame.document)?;
+            current.world = Some(world.clone());
+            let children = tab.frames.iter().filter(|(_, child)| child.parent.as_deref() == Some(id) && !child.adopted);
+            Some(children.map(|(child, _)| child.clone()).collect::<Vec<_>>())
+        });
+        let unadopted = unadopted?.ok_or(Error::PageChanged)?;
+        if !unadopted.is_empty() {
+            let adoptions = join_all(unadopted.iter().map(|child| world.adopt_frame(child)));
+            self.guard(id, self.patience, async { Ok(adoptions.await) }).await?;
+            self.change_tab(|tab| {
+                tab.frames.iter_mut().for_each(|(child, frame)| frame.adopted |= unadopted.contains(child));
+            })?;
+        }
+        Ok(world)
+    }
+
+    /// Calls a function of `api.js` in a frame.
+    pub(crate) async fn call<T: DeserializeOwned>(&self, frame: &str, name: &str, arguments: Value) -> Result<T> {
+        let world = self.world(frame).await?;
+        self.guard(frame, self.patience, world.call(name, arguments)).await
+    }
+
+    /// Calls a function whose first argument is the element.
+    pub(crate) async fn call_on<T: DeserializeOwned>(
+        &self,
+        element: &Element,
+        name: &str,
+        rest: &[Value],
+    ) -> Result<T> {
+        let arguments = [&[json!(element.local)], rest].concat();
+        self.call(&element.frame, name, arguments.into()).await.map_err(|error| error.about(&element.label))
+    }
+
+    /// Resolves a ref, or a CSS selector that matches one element in the tab.
+    pub(crate) async fn element(&self, target: &str) -> Result<Element> {
+        let stale = |reason: &str| Error::Stale { target: target.to_owned(), reason: reason.to_owned() };
+        let (frame, local) = match refs::parse(target).map(|number| self.memory.refs.look_up(number)) {
+            None => self.select(target).await?,
+            Some(Known::Never) => return Err(Error::NoSuchTarget(format!("No view has shown the ref {target}."))),
+            Some(Known::Once) => return Err(stale("its page has been left")),
+            Some(Known::At(Place { frame, document, local })) => {
+                let holds = |tab: &Tab| tab.frames.get(&frame).is_some_and(|frame| frame.document == document);
+                match self.inner.read(|state| state.tabs.iter().position(holds)) {
+                    None => return Err(stale("its page has been left")),
+                    Some(_) if self.with_tab(holds)? => (frame, local),
+                    Some(index) => {
+                        return Err(Error::Invalid(format!("{target} is in tab {index}. Select that tab first.")));
+                    }
+                }
+            }
+        };
+        self.element_in(frame, local).await.map_err(|error| error.about(target))
+    }
+
+    pub(crate) async fn element_in(&self, frame: String, local: u64) -> Result<Element> {
+        #[derive(Deserialize)]
+        struct Summary {
+            label: String,
+            kind: FieldKind,
+        }
+        let Summary { label, kind } = self.call(&frame, "summarise", json!([local])).await?;
+        Ok(Element { frame, local, label, kind })
+    }
+
+    async fn select(&self, selector: &str) -> Result<(String, u64)> {
+        let own: Option<Vec<u64>> = self.call(&self.tab, "refsMatching", json!([selector])).await?;
+        let own =
+            own.ok_or_else(|| Error::NoSuchTarget(format!("{selector:?} is neither a ref nor a CSS selector.")))?;
+        let mut found: Vec<_> = own.into_iter().map(|local| (self.tab.clone(), local)).collect();
+        for frame in if found.is_empty() { self.child_frames()? } else { Vec::new() } {
+            let locals: Vec<u64> = self.call(&frame, "refsMatching", json!([selector])).await.unwrap_or_default();
+            found.extend(locals.into_iter().map(|local| (frame.clone(), local)));
+        }
+        match <[_; 1]>::try_from(found) {
+            Ok([only]) => Ok(only),
+            Err(found) => {
+                Err(Error::NoSuchTarget(format!("{} elements match the selector {selector:?}.", found.len())))
+            }
+        }
+    }
+
+    /// Every frame below the main one that can answer now.
+    pub(crate) fn child_frames(&self) -> Result<Vec<String>> {
+        self.with_tab(|tab| {
+            let ready =
+                tab.frames.iter().filter(|(id, frame)| **id != tab.id && !frame.silent && !frame.is_navigating());
+            ready.map(|(id, _)| id.clone()).collect()
+        })
+    }
+}
+
+fn lost(state: &State) -> Error {
+    if state.link.is_some() && !state.is_connected() { Error::BrowserEnded } else { Error::PageChanged }
+}
+
+async fn has_pulse(session: &Session) -> bool {
+    // With no script running, an order to terminate falls on the next one, so the first question may fail.
+    session.post(EvaluateParams::new("0"));
+    matches!(timeout(PULSE_PATIENCE, session.send(EvaluateParams::new("0"))).await, Ok(Ok(_)))
+}

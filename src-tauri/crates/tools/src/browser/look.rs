@@ -1,0 +1,278 @@
+//! Tools that look at a page: its view, a search of it, its text, its picture and one element's facts.
+
+use async_trait::async_trait;
+use errand_agent::{Intent, ToolOutput};
+use errand_browser::{Content, Found, Overlay, Picture, Point, Query, Shot};
+use errand_files::{Heading, Parts};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::report::{Failure, clip, count, quoted, seen, spoken, within_budget};
+use super::{Call, PAGE, Page, look};
+
+const PART_SIZE: usize = 9000;
+const OUTLINE_SIZE: usize = 2000;
+const MOST_MATCHES: usize = 100;
+
+/// See the screen again, or with `target` all of one element.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Snapshot {
+    target: Option<String>,
+}
+
+#[async_trait]
+impl Call for Snapshot {
+    const NAME: &'static str = "browser_snapshot";
+
+    async fn describe(&self, _: &Page) -> Result<Intent, Failure> {
+        look("Looking at the page")
+    }
+
+    async fn run(self, page: &Page) -> Result<ToolOutput, Failure> {
+        let outcome = page.context.snapshot(self.target.as_deref()).await?;
+        page.report(None, "Looked at the page".to_owned(), outcome).await
+    }
+}
+
+/// Search the whole page, on screen or not, for `text` or a `regex`. Each match gets a ref.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Find {
+    text: Option<String>,
+    regex: Option<String>,
+    max_results: Option<usize>,
+}
+
+impl Find {
+    fn query(&self) -> Result<(Query, String), Failure> {
+        match (self.text.as_ref().filter(|text| !text.is_empty()), &self.regex) {
+            (Some(text), _) => Ok((Query::Text(text.clone()), quoted(text))),
+            (_, Some(pattern)) => Ok((Query::Pattern(pattern.clone()), quoted(pattern))),
+            _ => Err(Failure::Told("Give `text` or `regex`.".to_owned())),
+        }
+    }
+}
+
+#[async_trait]
+impl Call for Find {
+    const NAME: &'static str = "browser_find";
+
+    async fn describe(&self, _: &Page) -> Result<Intent, Failure> {
+        look(format!("Searching the page for {}", self.query()?.1))
+    }
+
+    async fn run(self, page: &Page) -> Result<ToolOutput, Failure> {
+        let (query, words) = self.query()?;
+        let most = self.max_results.unwrap_or(12).clamp(1, MOST_MATCHES);
+        let Found { text, matches, more, whole } = page.context.find(&query, most).await?;
+        let lines = [
+            if matches == 0 { "Nothing visible on the page matches.".to_owned() } else { text },
+            if more > 0 {
+                format!("(up to {more} more: search more exactly, or raise maxResults)")
+            } else {
+                String::new()
+            },
+            if whole { String::new() } else { "(the page is too large to search to its end)".to_owned() },
+        ];
+        let lines: Vec<_> = lines.into_iter().filter(|line| !line.is_empty()).collect();
+        Ok(seen(lines.join("\n"), format!("Searched the page for {words}")))
+    }
+}
+
+/// Read the main text of the page or PDF as Markdown, in parts. `section` starts at a heading; `all` keeps menus.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Read {
+    part: Option<usize>,
+    section: Option<String>,
+    target: Option<String>,
+    #[serde(default)]
+    all: bool,
+}
+
+#[async_trait]
+impl Call for Read {
+    const NAME: &'static str = "browser_read";
+
+    async fn describe(&self, _: &Page) -> Result<Intent, Failure> {
+        look("Reading the page")
+    }
+
+    async fn run(self, page: &Page) -> Result<ToolOutput, Failure> {
+        let reading = page.context.read(self.target.as_deref(), self.all).await?;
+        let split = tokio::task::spawn_blocking(move || match reading.content {
+            Content::Markdown { text, whole } => Ok((Parts::new(&text, PART_SIZE), whole)),
+            Content::Pdf(bytes) => errand_files::pdf_text(&bytes).map(|text| (Parts::new(&text, PART_SIZE), true)),
+        });
+        let (parts, whole) =
+            split.await.map_err(|error| Failure::Told(format!("The page could not be read: {error}.")))??;
+        let (index, total) = (self.part_of(&parts)?, parts.texts.len());
+        let place = if total > 1 { format!(" · part {} of {total}", index + 1) } else { String::new() };
+        let mut sections = vec![format!("{} · {}{place}", clip(&reading.title, 120), clip(&reading.url, 300))];
+        if total > 1 && self.part.unwrap_or(1) == 1 && self.section.is_none() && !parts.outline.is_empty() {
+            sections.push(outline(&parts.outline));
+        }
+        sections.push(match parts.texts[index].as_str() {
+            "" => "(no main text: try `all`, or browser_snapshot)".to_owned(),
+            text => text.to_owned(),
+        });
+        if index + 1 < total {
+            sections.push(format!("(continues in part {})", index + 2));
+        } else if !whole {
+            sections.push("(the page is too large to read to its end: use browser_find)".to_owned());
+        }
+        let name = if reading.title.is_empty() { "the page".to_owned() } else { quoted(&reading.title) };
+        Ok(seen(sections.join("\n\n"), format!("Read {name}{}", place.replace(" ·", ","))))
+    }
+}
+
+impl Read {
+    fn part_of(&self, parts: &Parts) -> Result<usize, Failure> {
+        if let Some(section) = self.section.as_ref().map(|section| section.trim().to_lowercase()) {
+            let matching = parts.outline.iter().filter(|heading| heading.title.to_lowercase().contains(&section));
+            let missing = || Failure::Told(format!("No heading has those words.\n{}", outline(&parts.outline)));
+            return matching.min_by_key(|heading| heading.title.len()).map(|heading| heading.part).ok_or_else(missing);
+        }
+        match self.part.unwrap_or(1) {
+            part if (1..=parts.texts.len()).contains(&part) => Ok(part - 1),
+            _ => Err(Failure::Told(format!("The page has {}, counted from 1.", count(parts.texts.len(), "part")))),
+        }
+    }
+}
+
+/// The headings of each part, down to the deepest level that fits.
+fn outline(headings: &[Heading]) -> String {
+    let down_to = |level: usize| {
+        let kept: Vec<_> = headings.iter().filter(|heading| heading.level <= level).collect();
+        let parts = kept.chunk_by(|a, b| a.part == b.part).map(|part| {
+            let titles: Vec<_> = part.iter().map(|heading| clip(&heading.title, 60)).collect();
+            format!("\n{}: {}", part[0].part + 1, titles.join("; "))
+        });
+        (parts.collect::<String>(), kept.len() < headings.len())
+    };
+    let shallowest = headings.iter().map(|heading| heading.level).min().unwrap_or(1);
+    let fitting = (shallowest + 1..=6).rev().map(down_to).find(|(text, _)| text.len() <= OUTLINE_SIZE);
+    let (text, pruned) = fitting.unwrap_or_else(|| (down_to(shallowest + 1).0, true));
+    let rest = if pruned { "\n(`section` also finds the headings left out here)" } else { "" };
+    format!("Outline, by part:{}{rest}", clip(&text, OUTLINE_SIZE))
+}
+
+/// Scroll the page, or the area at `target`, by `screens` (1). With only a target, bring it to the top.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Scroll {
+    direction: Option<Direction>,
+    screens: Option<f64>,
+    #[serde(alias = "ref")]
+    target: Option<String>,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Direction {
+    Down,
+    Up,
+    Left,
+    Right,
+}
+
+#[async_trait]
+impl Call for Scroll {
+    const NAME: &'static str = "browser_scroll";
+
+    async fn describe(&self, _: &Page) -> Result<Intent, Failure> {
+        look("Scrolling")
+    }
+
+    async fn run(self, page: &Page) -> Result<ToolOutput, Failure> {
+        let screens = self.screens.unwrap_or(1.0).abs();
+        let (done, x, y) = match self.direction {
+            None if self.target.is_some() && self.screens.is_none() => ("Scrolled to {}", 0.0, 0.0),
+            None | Some(Direction::Down) => ("Scrolled down", 0.0, screens),
+            Some(Direction::Up) => ("Scrolled up", 0.0, -screens),
+            Some(Direction::Left) => ("Scrolled left", -screens, 0.0),
+            Some(Direction::Right) => ("Scrolled right", screens, 0.0),
+        };
+        page.acted(done, page.context.scroll(self.target.as_deref(), Point { x, y }).await?).await
+    }
+}
+
+/// A picture of the screen with refs drawn on it, or of one element or the full page. `filename` also saves it.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Screenshot {
+    target: Option<String>,
+    #[serde(default)]
+    full_page: bool,
+    /// false leaves out the refs
+    marks: Option<bool>,
+    filename: Option<String>,
+}
+
+#[async_trait]
+impl Call for Screenshot {
+    const NAME: &'static str = "browser_take_screenshot";
+
+    async fn describe(&self, _: &Page) -> Result<Intent, Failure> {
+        look("Taking a screenshot")
+    }
+
+    async fn run(self, page: &Page) -> Result<ToolOutput, Failure> {
+        let file = self.filename.map(|name| page.workspace.output(&name, "jpg")).transpose()?;
+        let shot = match &self.target {
+            Some(target) => Shot::Element(target),
+            None if self.full_page => Shot::FullPage,
+            // A picture that is kept is for a person, who has no use for refs.
+            None if self.marks.unwrap_or(file.is_none()) => Shot::Screen(Overlay::Marks),
+            None => Shot::Screen(Overlay::None),
+        };
+        let mut output = pictured(page.context.screenshot(shot).await?);
+        if let Some((file, jpeg)) = file.zip(output.image.as_ref()) {
+            page.workspace.write(&file, jpeg)?;
+            output.text += &format!("\nSaved as {}.", file.display());
+        }
+        Ok(output)
+    }
+}
+
+pub(super) fn pictured(picture: Picture) -> ToolOutput {
+    let Picture { jpeg, header, region, controls_above, controls_below, cut } = picture;
+    let text = format!(
+        "{header}\nThe picture is {:.0}x{:.0}, from {:.0},{:.0}{}. Controls off screen: {controls_above} above, {controls_below} below.",
+        region.width(),
+        region.height(),
+        region.left,
+        region.top,
+        if cut { ", and the page goes on below it" } else { "" },
+    );
+    ToolOutput { image: Some(jpeg), ..seen(text, "Took a screenshot".to_owned()) }
+}
+
+/// An element's state, place, whole text or value, options and attributes.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Inspect {
+    #[serde(alias = "ref")]
+    target: String,
+}
+
+#[async_trait]
+impl Call for Inspect {
+    const NAME: &'static str = "browser_inspect";
+    const GROUP: &'static str = PAGE;
+
+    async fn describe(&self, page: &Page) -> Result<Intent, Failure> {
+        look(format!("Inspecting {}", page.name(&self.target).await?))
+    }
+
+    async fn run(self, page: &Page) -> Result<ToolOutput, Failure> {
+        let (facts, bounds) = page.context.inspect(&self.target).await?;
+        let mut lines = vec![
+            format!("{} <{}>", facts.label, facts.tag),
+            format!("visible: {}, enabled: {}, focused: {}", facts.visible, facts.enabled, facts.focused),
+            format!("at {:.0},{:.0} size {:.0}x{:.0}", bounds.left, bounds.top, bounds.width(), bounds.height()),
+        ];
+        lines.extend(facts.checked.map(|checked| format!("checked: {checked}")));
+        let texts = [("value", facts.value), ("text", facts.text), ("options", facts.options.join(", "))];
+        lines.extend(texts.iter().filter(|(_, text)| !text.is_empty()).map(|(name, text)| format!("{name}: {text:?}")));
+        lines.extend(facts.attributes.iter().map(|(name, value)| format!("@{name}={value:?}")));
+        Ok(seen(within_budget(lines.join("\n"), "use browser_read"), format!("Inspected {}", spoken(&facts.label))))
+    }
+}

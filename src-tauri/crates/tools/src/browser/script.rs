@@ -1,0 +1,81 @@
+//! Tools for a page's scripts: running one, and reading what they logged.
+
+use async_trait::async_trait;
+use errand_agent::{Intent, ToolOutput};
+use errand_browser::ConsoleLevel;
+use errand_policy::Effect;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::report::{Failure, seen, within_budget};
+use super::{Call, PAGE, Page, look};
+
+const LATEST_MESSAGES: usize = 100;
+
+/// Run JavaScript in the page: `() => …`, or `(element) => …` with a target. A last resort.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Evaluate {
+    function: String,
+    #[serde(alias = "ref")]
+    target: Option<String>,
+}
+
+#[async_trait]
+impl Call for Evaluate {
+    const NAME: &'static str = "browser_evaluate";
+    const GROUP: &'static str = PAGE;
+
+    async fn describe(&self, page: &Page) -> Result<Intent, Failure> {
+        Ok(Intent { effect: Effect::Script { page: page.url() }, summary: "Running a script in the page".to_owned() })
+    }
+
+    async fn run(self, page: &Page) -> Result<ToolOutput, Failure> {
+        let (value, outcome) = page.context.evaluate(&self.function, self.target.as_deref()).await?;
+        let mut output =
+            page.report(Some(format!("Result: {value}")), "Ran a script in the page".to_owned(), outcome).await?;
+        output.text = within_budget(output.text, "return less");
+        Ok(output)
+    }
+}
+
+/// What the page has logged to its console, at `level` (info) or more severe.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Console {
+    level: Option<Level>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Level {
+    Error,
+    Warning,
+    Info,
+    Debug,
+}
+
+#[async_trait]
+impl Call for Console {
+    const NAME: &'static str = "browser_console_messages";
+    const GROUP: &'static str = PAGE;
+
+    async fn describe(&self, _: &Page) -> Result<Intent, Failure> {
+        look("Reading the page's console")
+    }
+
+    async fn run(self, page: &Page) -> Result<ToolOutput, Failure> {
+        let mildest = match self.level.unwrap_or(Level::Info) {
+            Level::Error => ConsoleLevel::Error,
+            Level::Warning => ConsoleLevel::Warning,
+            Level::Info => ConsoleLevel::Info,
+            Level::Debug => ConsoleLevel::Debug,
+        };
+        let mut messages = page.context.console().await?;
+        messages.retain(|message| message.level <= mildest);
+        let earlier = messages.len().saturating_sub(LATEST_MESSAGES);
+        let mut lines: Vec<_> =
+            (earlier > 0).then(|| format!("({earlier} earlier messages: raise `level`)")).into_iter().collect();
+        lines.extend(messages[earlier..].iter().map(|message| format!("{:?}: {}", message.level, message.text)));
+        let text = if lines.is_empty() { "The console is empty.".to_owned() } else { lines.join("\n") };
+        Ok(seen(within_budget(text, "raise `level`"), "Read the page's console".to_owned()))
+    }
+}
