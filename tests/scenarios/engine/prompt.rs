@@ -99,3 +99,17 @@ async fn an_edit_strikes_out_what_followed_but_keeps_it_in_the_log() {
     assert_eq!(app.refusal(edit(seq)).await.code, ErrorCode::NotFound, "that message is struck out");
     app.quit().await;
 }
+
+#[tokio::test]
+async fn visual_mode_changes_the_tools_and_the_system_text_unless_the_model_cannot_see() {
+    for vision in [true, false] {
+        let (home, model) = stage([Reply::text("Hello.")]).await;
+        home.change_settings(|settings| (settings.browser.visual_mode, settings.model.vision) = (true, vision));
+        home.run(&["run", "Say hello"]).await.expect_code(0);
+
+        let request = &model.requests()[0];
+        assert_eq!(request.texts("system")[0].contains("act by coordinates"), vision);
+        assert_eq!(request.tool_names().contains(&"browser_mouse_click_xy"), vision);
+        assert_eq!(request.tool_names().contains(&"browser_click"), !vision);
+    }
+}
