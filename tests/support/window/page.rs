@@ -70,8 +70,10 @@ impl Window {
     /// Waits until the pixels drawn for an element satisfy `accept`, and returns them.
     pub async fn paints(&self, place: &str, accept: impl Fn(&RgbImage) -> bool) -> RgbImage {
         let capture = async || {
-            let png = self.client.find(Locator::Css(place)).await.ok()?.screenshot().await.ok()?;
-            Some(image::load_from_memory(&png).unwrap().into_rgb8()).filter(&accept)
+            // The driver's screenshot of a single element may come with a black band across it.
+            let (x, y, width, height) = self.client.find(Locator::Css(place)).await.ok()?.rectangle().await.ok()?;
+            let whole = image::load_from_memory(&self.client.screenshot().await.ok()?).unwrap();
+            Some(whole.crop_imm(x as u32, y as u32, width as u32, height as u32).into_rgb8()).filter(&accept)
         };
         self.expect(&format!("the right pixels in {place}"), capture).await
     }

@@ -11,18 +11,37 @@ export function useFrames(thread: ThreadId) {
   useEffect(() => {
     const target = canvas.current;
     if (hidden || !target) return;
-    return watchFrames(thread, async (jpeg) => {
-      const frame = await createImageBitmap(jpeg);
-      if (target.width !== frame.width) target.width = frame.width;
-      if (target.height !== frame.height) target.height = frame.height;
-      target.getContext("2d")?.drawImage(frame, 0, 0);
-      frame.close();
+    let frame: ImageBitmap | undefined;
+    const resizing = new ResizeObserver(() => frame && draw(frame, target));
+    resizing.observe(target);
+
+    const unwatch = watchFrames(thread, async (jpeg) => {
+      const next = await createImageBitmap(jpeg);
+      frame?.close();
+      frame = next;
+      draw(frame, target);
       setPainted(true);
       await new Promise(requestAnimationFrame);
     });
+    return () => {
+      unwatch();
+      resizing.disconnect();
+      frame?.close();
+    };
   }, [thread, hidden]);
 
   return { canvas, painted };
+}
+
+/** Draws at the size shown, as the webview's own scaling of a canvas makes small text ragged. */
+function draw(frame: ImageBitmap, canvas: HTMLCanvasElement) {
+  const width = Math.round(canvas.clientWidth * devicePixelRatio);
+  const height = Math.round((width * frame.height) / frame.width);
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  const context = canvas.getContext("2d");
+  if (!context) return;
+  context.imageSmoothingQuality = "medium";
+  context.drawImage(frame, 0, 0, width, height);
 }
 
 function onVisibilityChange(listener: () => void) {

@@ -1,8 +1,8 @@
 import { ArrowUp, Square } from "lucide-react";
-import { useEffect } from "react";
+import { useEffect, useRef } from "react";
 import { Button, IconButton } from "../controls/Button";
 import { ErrorNote } from "../controls/ErrorNote";
-import { TextArea } from "../controls/TextArea";
+import { focusAtEnd, TextArea } from "../controls/TextArea";
 import type { Activity, ApproveMode, Question, ThreadId } from "../generated/protocol";
 import { COMPOSER_ID, focusField } from "../shell/focus";
 import { keysFor } from "../shell/shortcuts";
@@ -29,11 +29,12 @@ export function Composer({ thread, activity, question }: ComposerProps) {
   const settings = useSession((session) => session.view?.settings);
   const reminder = settings && APPROVAL_REMINDERS[settings.approve];
   const { run, reset, busy, error } = useAttempt();
+  const field = useRef<HTMLTextAreaElement>(null);
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: this is about the thread changing, whichever it is.
   useEffect(() => {
     reset();
-    focusField(COMPOSER_ID);
+    focusAtEnd(field.current);
   }, [thread]);
 
   function send() {
@@ -51,6 +52,7 @@ export function Composer({ thread, activity, question }: ComposerProps) {
       {error && <ErrorNote error={error} />}
       <div className="composer-box">
         <TextArea
+          ref={field}
           id={COMPOSER_ID}
           aria-label="Message"
           placeholder={invitation({ thread, activity, question })}

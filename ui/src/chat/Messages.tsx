@@ -1,9 +1,9 @@
 import { Pencil } from "lucide-react";
-import { memo, useCallback, useState } from "react";
+import { memo, useState } from "react";
 import { Button, IconButton } from "../controls/Button";
 import { CopyButton } from "../controls/CopyButton";
 import { ErrorNote } from "../controls/ErrorNote";
-import { TextArea } from "../controls/TextArea";
+import { focusAtEnd, TextArea } from "../controls/TextArea";
 import type { ThreadId } from "../generated/protocol";
 import { execute } from "../host/commands";
 import { COMPOSER_ID, focusField } from "../shell/focus";
@@ -42,10 +42,6 @@ export const Task = memo(function Task(task: TaskProps) {
 function TaskEditor({ thread, seq, text, onDone }: TaskProps & { onDone: () => void }) {
   const [edited, setEdited] = useState(text);
   const retry = useAttempt();
-  const focusAtEnd = useCallback((field: HTMLTextAreaElement | null) => {
-    field?.focus();
-    field?.setSelectionRange(field.value.length, field.value.length);
-  }, []);
 
   function submit() {
     if (!edited.trim() || retry.busy) return;

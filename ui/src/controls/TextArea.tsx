@@ -21,6 +21,11 @@ export function TextArea({ onEnter, ...rest }: TextAreaProps) {
   );
 }
 
+export function focusAtEnd(field: HTMLTextAreaElement | null) {
+  field?.focus();
+  field?.setSelectionRange(field.value.length, field.value.length);
+}
+
 /** WebKit ends a composition before it reports the key that ended it, and marks that key only by its code. */
 export function isComposing({ nativeEvent }: KeyboardEvent): boolean {
   return nativeEvent.isComposing || nativeEvent.keyCode === 229;

@@ -210,7 +210,7 @@ export function ToolsSection({ view: { tools }, draft: { disabled_tools }, chang
               <SwitchField
                 key={name}
                 label={inWords(name)}
-                hint={description}
+                hint={description.replaceAll("`", "")}
                 checked={!disabled_tools.includes(name)}
                 onChange={(enabled) => setEnabled(name, enabled)}
               />

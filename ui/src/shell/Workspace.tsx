@@ -21,7 +21,7 @@ export function Workspace() {
     <Group defaultLayout={outer.defaultLayout} onLayoutChanged={outer.onLayoutChanged}>
       {threadsShown && (
         <>
-          <Panel id="threads" defaultSize="18%" minSize={196} maxSize={380} groupResizeBehavior="preserve-pixel-size">
+          <Panel id="threads" defaultSize="17%" minSize={196} maxSize={380} groupResizeBehavior="preserve-pixel-size">
             <Sidebar />
           </Panel>
           <Separator className="separator" aria-label="Resize the threads" />
@@ -35,7 +35,7 @@ export function Workspace() {
           {live && (
             <>
               <Separator className="separator" aria-label="Resize the live browser" />
-              <Panel id="side" defaultSize="57%" minSize={300}>
+              <Panel id="side" defaultSize="60%" minSize={300}>
                 <LiveView key={thread} thread={thread} browser={live} />
               </Panel>
             </>
