@@ -18,9 +18,11 @@ pub enum Error {
     BrowserEnded,
     #[error("The tab crashed on {0} and was replaced with an empty one.")]
     Crashed(String),
+    #[error("The tab hung on {0} and was replaced with an empty one.")]
+    Hung(String),
     #[error("A script on the page ran without end and was stopped, so the page may be half updated.")]
     ScriptStopped,
-    #[error("The page is not responding.")]
+    #[error("The page is not responding. It may be too large, or still busy.")]
     Unresponsive,
     #[error("{url} could not be opened: {reason}.")]
     Navigation { url: String, reason: String },
@@ -63,7 +65,7 @@ pub enum Obstacle {
     ReadOnly,
     #[error("takes {0}")]
     Format(String),
-    #[error("has no such option. It offers: {0}")]
+    #[error("has no such option that can be chosen. It offers: {0}")]
     NoOption(String),
     #[error("takes one option only")]
     OneOption,

@@ -72,3 +72,9 @@ impl Rect {
         }
     }
 }
+
+impl std::fmt::Display for Rect {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "at {:.0},{:.0} size {:.0}x{:.0}", self.left, self.top, self.width(), self.height())
+    }
+}

@@ -17,6 +17,7 @@ mod options;
 mod outcome;
 mod page;
 mod process;
+mod recovery;
 mod refs;
 mod state;
 mod turn;
@@ -33,6 +34,7 @@ pub use locate::find_executable;
 pub use options::{Options, Viewport};
 pub use outcome::{Dialog, Nearby, Notice, Outcome, Sight};
 pub use page::{
-    Cell, ConsoleLevel, ConsoleMessage, Content, Extraction, Inspection, Overlay, Picture, Reading, Records, Shot,
+    Cell, ConsoleLevel, ConsoleMessage, Content, Extraction, Inspection, Overlay, Pasted, Picture, Reading, Records,
+    Shot,
 };
 pub use view::{Found, Query, VIEW_BUDGET};

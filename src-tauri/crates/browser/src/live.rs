@@ -100,6 +100,16 @@ impl Drop for Frames {
     }
 }
 
+impl Live {
+    /// A screencast that was asked for during a navigation is refused, so each new document asks again.
+    pub(crate) fn turn_page(&mut self) {
+        self.highlight = None;
+        if let Some(casting) = self.casting.take() {
+            casting.post(StopScreencastParams {});
+        }
+    }
+}
+
 impl State {
     pub(crate) fn status(&self) -> Status {
         let current = self.current().map(|tab| &tab.id);

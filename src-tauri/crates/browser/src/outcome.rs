@@ -66,8 +66,13 @@ pub enum Notice {
     TabClosed {
         index: usize,
     },
-    TabReplaced,
+    /// The tab that showed `url` had hung or crashed.
+    TabReplaced {
+        url: String,
+    },
     BrowserRestarted,
+    /// Nothing scrolled, because there is no more that way.
+    AtEnd,
     StillLoading,
     Pdf,
 }

@@ -92,6 +92,10 @@ impl Process {
         for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_string_lossy().ends_with("_API_KEY")) {
             command.env_remove(name);
         }
+        // Chromium converts file names through the locale, and silently drops any that the locale cannot spell.
+        if cfg!(target_os = "linux") {
+            command.env_remove("LC_ALL").env("LC_CTYPE", "C.UTF-8");
+        }
         let pipes = [(their_input.into(), 3), (their_output.into(), 4)];
         command
             .fd_mappings(pipes.map(|(parent_fd, child_fd)| FdMapping { parent_fd, child_fd }).into())

@@ -1,27 +1,20 @@
-//! One action's hold on a context: getting a usable tab, and calling into its frames without ever hanging.
+//! One action's hold on a context: its current tab, that tab's frames, and the elements in them.
 
 use std::time::Duration;
 
-use chromiumoxide::cdp::browser_protocol::page::{HandleJavaScriptDialogParams, StopLoadingParams};
-use chromiumoxide::cdp::browser_protocol::target::CloseTargetParams;
-use chromiumoxide::cdp::js_protocol::runtime::{EvaluateParams, TerminateExecutionParams};
 use futures::future::join_all;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::sync::MutexGuard;
-use tokio::time::{Instant, timeout};
 
 use crate::cdp::Session;
 use crate::context::Inner;
 use crate::refs::{self, Known, Place, Refs};
-use crate::state::{Frame, Health, Navigation, State, Tab};
+use crate::state::{Frame, State, Tab};
 use crate::view::View;
 use crate::world::World;
 use crate::{Context, Error, Notice, Options, Point, Result, Viewport};
-
-/// How long a page that has already kept us waiting gets to show that it is alive.
-const PULSE_PATIENCE: Duration = Duration::from_secs(2);
 
 /// What a context remembers from one action to the next.
 #[derive(Default)]
@@ -128,98 +121,6 @@ impl Turn<'_> {
         Ok(())
     }
 
-    async fn prepare(&mut self, need: Need) -> Result<()> {
-        let (health, dialog, session) = self.with_tab(|tab| (tab.health, tab.dialog.clone(), tab.session.clone()))?;
-        let dead = match health {
-            Health::Crashed if need != Need::Departure => return Err(self.replace_crashed_tab().await),
-            Health::Crashed => true,
-            Health::Doubtful => dialog.is_none() && !has_pulse(&session).await,
-            Health::Sound => false,
-        };
-        if dead {
-            self.memory.notices.push(Notice::TabReplaced);
-            return self.replace_tab().await;
-        }
-        match (need, dialog) {
-            (Need::Page, Some(dialog)) => Err(Error::DialogOpen(dialog)),
-            (Need::Page, None) => self.await_navigation().await,
-            (Need::Tab, _) => Ok(()),
-            (Need::Departure, dialog) => {
-                if dialog.is_some() {
-                    session.send(HandleJavaScriptDialogParams::new(false)).await?;
-                    let closed = |state: &State| state.tab(&self.tab).is_none_or(|tab| tab.dialog.is_none());
-                    self.inner.wait(Instant::now() + self.patience, closed).await;
-                }
-                if self.frame(&self.tab)?.is_navigating() {
-                    self.stop_loading().await?;
-                }
-                Ok(())
-            }
-        }
-    }
-
-    pub(crate) async fn replace_tab(&mut self) -> Result<()> {
-        self.inner.open_tab().await?;
-        self.close_tab(&self.tab);
-        self.follow_current_tab()
-    }
-
-    pub(crate) fn close_tab(&self, id: &str) {
-        self.inner.update(|state| {
-            if let Some(link) = &state.link {
-                link.running.root.post(CloseTargetParams::new(id.to_owned()));
-            }
-            state.remove_tab(id);
-        });
-    }
-
-    async fn replace_crashed_tab(&self) -> Error {
-        let url = self.with_tab(|tab| tab.url.clone()).unwrap_or_default();
-        if let Err(error) = self.inner.open_tab().await {
-            return error;
-        }
-        self.close_tab(&self.tab);
-        Error::Crashed(url)
-    }
-
-    /// Waits until the main frame has its next document, or will get none, or a dialog opens.
-    pub(crate) async fn await_navigation(&self) -> Result<()> {
-        let give_up = Instant::now() + self.options.navigation_timeout;
-        loop {
-            let Ok(Frame { navigation, .. }) = self.frame(&self.tab) else { return Ok(()) };
-            let deadline = match &navigation {
-                _ if self.with_tab(|tab| tab.dialog.is_some() || tab.health == Health::Crashed)? => return Ok(()),
-                Navigation::Idle => return Ok(()),
-                Navigation::Expected { until } => *until,
-                Navigation::Started { .. } => give_up,
-            };
-            let moved_on = |tab: &Tab| {
-                tab.dialog.is_some()
-                    || tab.health == Health::Crashed
-                    || tab.main().is_none_or(|main| main.navigation != navigation)
-            };
-            if self.inner.wait(deadline, |state| state.tab(&self.tab).is_none_or(moved_on)).await {
-                continue;
-            }
-            let Navigation::Started { url, .. } = navigation else {
-                return self.change_tab(|tab| tab.set_navigation(&self.tab, Navigation::Idle));
-            };
-            return Err(self.give_up_loading(url).await);
-        }
-    }
-
-    pub(crate) async fn give_up_loading(&self, url: String) -> Error {
-        let _ = self.stop_loading().await;
-        let _ = self.change_tab(|tab| tab.health = Health::Doubtful);
-        let seconds = self.options.navigation_timeout.as_secs();
-        Error::Navigation { url, reason: format!("it gave no answer in {seconds} s") }
-    }
-
-    async fn stop_loading(&self) -> Result<()> {
-        let _ = timeout(self.patience, self.session()?.send(StopLoadingParams {})).await;
-        self.change_tab(|tab| tab.set_navigation(&self.tab, Navigation::Idle))
-    }
-
     pub(crate) fn with_tab<T>(&self, read: impl FnOnce(&Tab) -> T) -> Result<T> {
         self.inner.read(|state| state.tab(&self.tab).map(read).ok_or_else(|| lost(state)))
     }
@@ -240,54 +141,10 @@ impl Turn<'_> {
         self.inner.read(|state| state.link.as_ref().map_or(self.options.viewport, |link| link.viewport))
     }
 
-    /// Awaits work in a frame, unless a dialog, a navigation or a crash gets in its way, or it takes too long.
-    pub(crate) async fn guard<T>(
-        &self,
-        frame: &str,
-        limit: Duration,
-        work: impl Future<Output = Result<T>>,
-    ) -> Result<T> {
-        let interruption = self.inner.until(|state| {
-            let Some(tab) = state.tab(&self.tab) else { return Some(lost(state)) };
-            let leaving = [&self.tab, frame].iter().any(|id| tab.frames.get(*id).is_none_or(Frame::is_navigating));
-            let gone = (leaving || tab.health == Health::Crashed).then_some(Error::PageChanged);
-            tab.dialog.clone().map(Error::DialogOpen).or(gone)
-        });
-        let result = tokio::select! {
-            biased;
-            result = work => result,
-            error = interruption => Err(error),
-            () = tokio::time::sleep(limit) => return Err(self.unstick(frame).await),
-        };
-        match result {
-            Err(_) if self.with_tab(|tab| tab.health) == Ok(Health::Crashed) => Err(self.replace_crashed_tab().await),
-            Err(Error::BrowserEnded) => {
-                self.context.close().await;
-                Err(Error::BrowserEnded)
-            }
-            result => result,
-        }
-    }
-
-    /// Stops whatever script keeps a frame from answering.
-    async fn unstick(&self, id: &str) -> Error {
-        let Ok(Frame { session, .. }) = self.frame(id) else { return Error::PageChanged };
-        session.post(TerminateExecutionParams {});
-        let alive = has_pulse(&session).await;
-        let _ = self.change_tab(|tab| {
-            if session.id == tab.session.id {
-                tab.health = Health::Doubtful;
-            } else if let Some(frame) = tab.frames.get_mut(id) {
-                frame.silent = !alive;
-            }
-        });
-        if alive { Error::ScriptStopped } else { Error::Unresponsive }
-    }
-
     /// The frame's world, with every child frame tied to its element.
     pub(crate) async fn world(&self, id: &str) -> Result<World> {
         let frame = self.frame(id)?;
-        if frame.silent {
+        if frame.is_silent() {
             return Err(Error::Unresponsive);
         }
         let world = match frame.world {
@@ -380,18 +237,12 @@ impl Turn<'_> {
     pub(crate) fn child_frames(&self) -> Result<Vec<String>> {
         self.with_tab(|tab| {
             let ready =
-                tab.frames.iter().filter(|(id, frame)| **id != tab.id && !frame.silent && !frame.is_navigating());
+                tab.frames.iter().filter(|(id, frame)| **id != tab.id && !frame.is_silent() && !frame.is_navigating());
             ready.map(|(id, _)| id.clone()).collect()
         })
     }
 }
 
-fn lost(state: &State) -> Error {
+pub(crate) fn lost(state: &State) -> Error {
     if state.link.is_some() && !state.is_connected() { Error::BrowserEnded } else { Error::PageChanged }
-}
-
-async fn has_pulse(session: &Session) -> bool {
-    // With no script running, an order to terminate falls on the next one, so the first question may fail.
-    session.post(EvaluateParams::new("0"));
-    matches!(timeout(PULSE_PATIENCE, session.send(EvaluateParams::new("0"))).await, Ok(Ok(_)))
 }

@@ -160,6 +160,9 @@ fn by_value(value: Value) -> CallArgument {
 /// What a script returned, or what it threw.
 pub(crate) fn returned(result: RemoteObject, thrown: Option<ExceptionDetails>) -> Result<RemoteObject> {
     let Some(thrown) = thrown else { return Ok(result) };
-    let exception = thrown.exception.and_then(|error| error.description.or(error.value.map(|value| value.to_string())));
-    Err(Error::Script(crate::view::shorten(&exception.unwrap_or(thrown.text), 500)))
+    let exception = thrown.exception.and_then(|error| {
+        error.description.or(error.value.map(|value| value.as_str().map_or_else(|| value.to_string(), str::to_owned)))
+    });
+    let message = exception.unwrap_or(thrown.text);
+    Err(Error::Script(crate::view::shorten(message.split("\n    at ").next().unwrap_or_default(), 500)))
 }

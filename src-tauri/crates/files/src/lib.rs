@@ -5,7 +5,7 @@ mod pdf;
 mod table;
 mod workspace;
 
-pub use parts::{Heading, Parts};
+pub use parts::{Heading, Parts, section_start};
 pub use pdf::pdf_text;
 pub use table::to_csv;
 pub use workspace::Workspace;

@@ -50,6 +50,25 @@ impl Parts {
     }
 }
 
+/// Where to read from: the heading that best fits `words`, or else the first line outside code that starts with
+/// them, as a defined term does, or else the first that holds them.
+pub fn section_start(markdown: &str, words: &str) -> Option<usize> {
+    let plain = |text: &str| text.to_lowercase().replace(|c: char| c.is_whitespace() || "*`\\#[".contains(c), "");
+    let (words, structure) = (plain(words), Structure::of(markdown));
+    let titled = structure.headings.iter().filter(|(_, _, title)| plain(title).contains(&words));
+    let line = |fits: &dyn Fn(&str) -> bool| {
+        let mut lines =
+            markdown.split_inclusive('\n').scan(0, |end, line| Some((std::mem::replace(end, *end + line.len()), line)));
+        lines.find(|(at, line)| fits(&plain(line)) && structure.code_around(*at).is_none()).map(|(at, _)| at)
+    };
+    let is_term = |line: &str| line.strip_prefix(&words).is_some_and(|rest| !rest.starts_with(char::is_alphanumeric));
+    titled
+        .min_by_key(|(_, _, title)| title.len())
+        .map(|(at, ..)| *at)
+        .or_else(|| line(&is_term))
+        .or_else(|| line(&|line| line.contains(&words)))
+}
+
 impl Structure {
     fn of(markdown: &str) -> Self {
         let mut structure = Self::default();
@@ -137,6 +156,17 @@ mod tests {
             assert_eq!(outline.iter().map(|heading| heading.title.as_str()).collect::<Vec<_>>(), ["One", "Two"]);
             assert!(texts[outline[1].part].contains("## Two"));
         }
+    }
+
+    #[test]
+    fn a_section_starts_at_its_heading_or_term() {
+        let markdown =
+            "# Files and trees\n\nSee os.copy too.\n\nos.copyfile(a)\n\nos.copy(*a*)\n\n## Trees\n\nTall ones.\n";
+        let from = |words| section_start(markdown, words).and_then(|start| markdown[start..].lines().next());
+        assert_eq!(from("trees"), Some("## Trees"));
+        assert_eq!(from("os.copy"), Some("os.copy(*a*)"));
+        assert_eq!(from("ONES"), Some("Tall ones."));
+        assert_eq!(from("shrubs"), None);
     }
 
     #[test]

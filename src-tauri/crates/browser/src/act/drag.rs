@@ -10,7 +10,7 @@ use super::aim::Purpose;
 use super::pointer::moved;
 use super::settle::delivered;
 use crate::turn::{Need, Turn};
-use crate::{Context, Error, Outcome, Point, Result};
+use crate::{Context, Error, Notice, Outcome, Point, Result, Sight};
 
 const MOVES_A_LEG: f64 = 10.0;
 /// Pages ignore the first few pixels, to tell a drag from a shaky click.
@@ -32,7 +32,8 @@ impl Context {
         let (source, goal) = (turn.element(from).await?, turn.element(to).await?);
         let step = turn.begin_on(&source).await?;
         turn.aim(&goal, Purpose::Reach).await?;
-        let start = turn.aim(&source, Purpose::Use).await?.point;
+        let grip = turn.aim(&source, Purpose::Use).await?;
+        let start = grip.point;
         turn.await_paint().await?;
         let mut held = turn.hold(start).await?;
         let direction = turn.locate(&goal).await?.centre();
@@ -50,7 +51,16 @@ impl Context {
         let beyond = start.towards(end, 1.0 + 2.0 / start.distance(end).max(2.0));
         turn.carry(&mut held, beyond, MOVES_A_LEG).await?;
         turn.release(held).await?;
-        turn.finish(step).await
+        let mut outcome = turn.finish(step).await?;
+        // Something that has only moved leaves every line as it was.
+        if let (Sight::Unchanged { .. }, Ok(now)) = (&outcome.sight, turn.locate(&source).await) {
+            let Point { x, y } = now.centre();
+            let moved = now.centre().distance(grip.bounds.centre()) > 2.0;
+            let news =
+                if moved { format!("Its centre is now at {x:.0},{y:.0}.") } else { "It did not move.".to_owned() };
+            outcome.notices.push(Notice::Message(news));
+        }
+        Ok(outcome)
     }
 
     /// Presses at the first point, moves through the others and lets go.

@@ -29,7 +29,9 @@ impl Context {
         let address = self.url().and_then(|url| Url::parse(&url).ok());
         let mut turn = self.turn(Need::Departure).await?;
         let step = turn.depart().await?;
-        if let Some(address) = address.filter(|_| turn.memory.notices.contains(&Notice::TabReplaced)) {
+        if let Some(address) =
+            address.filter(|_| matches!(turn.memory.notices.last(), Some(Notice::TabReplaced { .. })))
+        {
             return turn.go_to(&address).await;
         }
         turn.change_tab(|tab| tab.expect_navigation(turn.patience))?;
@@ -74,11 +76,10 @@ impl Turn<'_> {
         let untouched = self.frame(&self.tab)?.world.is_none();
         let mut step = match if untouched { Ok(self.step()) } else { self.begin(None).await } {
             Err(Error::Unresponsive | Error::ScriptStopped) => {
-                self.memory.notices.push(Notice::TabReplaced);
                 self.replace_tab().await?;
                 self.step()
             }
-            Err(Error::Crashed(_) | Error::PageChanged) => {
+            Err(Error::Crashed(_) | Error::Hung(_) | Error::PageChanged) => {
                 self.follow_current_tab()?;
                 self.step()
             }
@@ -133,7 +134,8 @@ impl Turn<'_> {
     fn tab_at(&self, index: usize) -> Result<String> {
         self.inner.read(|state| {
             let last = state.tabs.len().saturating_sub(1);
-            let missing = || Error::Invalid(format!("There is no tab {index}. The tabs are numbered 0 to {last}."));
+            let missing =
+                || Error::Invalid(format!("There is no tab {index}. Tabs count from 0, and the last is {last}."));
             state.tabs.get(index).map(|tab| tab.id.clone()).ok_or_else(missing)
         })
     }

@@ -11,7 +11,7 @@ use super::settle::delivered;
 use super::{Modifiers, Step};
 use crate::cdp::Session;
 use crate::turn::{Element, FieldKind, Need, Turn};
-use crate::{Context, Error, Notice, Obstacle, Outcome, Point, Rect, Result};
+use crate::{Context, Error, Inspection, Notice, Obstacle, Outcome, Point, Rect, Result, Sight};
 
 /// How often a press may be swallowed because something moved in between aiming and pressing.
 const PRESS_ATTEMPTS: usize = 4;
@@ -54,7 +54,16 @@ impl Context {
             }
             _ => step.point = Some(point),
         }
-        turn.finish(step).await
+        let mut outcome = turn.finish(step).await?;
+        if element.kind == FieldKind::Toggle
+            && matches!(outcome.sight, Sight::Unchanged { .. })
+            && let Ok(Inspection { checked: Some(checked), .. }) = turn.call_on(&element, "inspect", &[]).await
+        {
+            outcome
+                .notices
+                .push(Notice::Message(format!("It is still {}.", if checked { "checked" } else { "unchecked" })));
+        }
+        Ok(outcome)
     }
 
     pub async fn hover(&self, target: &str) -> Result<Outcome> {

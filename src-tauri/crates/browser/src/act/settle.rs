@@ -44,7 +44,6 @@ pub(crate) struct Step {
 #[derive(Deserialize)]
 struct Settled {
     waited: bool,
-    requests: u32,
     loading: bool,
     changed: bool,
     download: bool,
@@ -98,14 +97,13 @@ impl Turn<'_> {
                 Ok(passes) => passes,
                 Err(Error::DialogOpen(_)) => break,
                 Err(Error::PageChanged) => {
-                    // The event that says how it changed may be just behind the refusal.
-                    tokio::time::sleep(Duration::from_millis(2)).await;
+                    tokio::task::yield_now().await;
                     continue;
                 }
                 Err(error) => return Err(error),
             };
             step.restyled |= passes.iter().any(|pass| pass.changed);
-            step.loading = passes.iter().any(|pass| pass.loading || pass.requests > 0);
+            step.loading = passes.iter().any(|pass| pass.loading);
             download_expected |= passes.iter().any(|pass| pass.download);
             // One frame's work can set off another's, through a message.
             let relay = passes.len() > 1 && (!relayed || passes.iter().any(|pass| pass.waited));

@@ -58,7 +58,7 @@ impl Context {
             }
         }
         if !scrolled.moved {
-            turn.memory.notices.push(Notice::Message("It is already at that end.".to_owned()));
+            turn.memory.notices.push(Notice::AtEnd);
         }
         step.draws = true;
         step.whole = scrolled.moved && target.is_none();

@@ -9,7 +9,7 @@ use tokio::time::Instant;
 
 use crate::act::Step;
 use crate::turn::{Need, Turn};
-use crate::{Click, Context, Error, Outcome, Result};
+use crate::{Click, Context, Error, Obstacle, Outcome, Result};
 
 const TIME_LIMIT: Duration = Duration::from_secs(180);
 
@@ -47,12 +47,27 @@ struct Row {
     top: i64,
 }
 
+#[derive(Default)]
 struct Collector {
     frame: String,
     selector: Option<String>,
     records: Records,
     /// A row that is redrawn comes back with the same text at the same place, unlike a true duplicate.
-    seen: HashSet<(i64, Vec<String>)>,
+    on_this_page: HashSet<Placed>,
+    on_earlier_pages: HashSet<Placed>,
+    /// This page's rows that an earlier page had at the same place, each with the index at which it would go.
+    repeats: Vec<(usize, Vec<String>)>,
+    last_page_size: usize,
+}
+
+type Placed = (i64, Vec<String>);
+
+#[derive(Deserialize)]
+struct Next {
+    control: u64,
+    name: String,
+    /// One that is far from the list more likely leads to another article.
+    near: bool,
 }
 
 impl Context {
@@ -69,8 +84,7 @@ impl Context {
         let mut step = turn.begin(Some(&frame)).await?;
         step.draws = true;
         let first: Batch = turn.call(&frame, "readRecords", json!([{ "within": within, "selector": null }])).await?;
-        let mut collector =
-            Collector { frame, selector: Some(first.selector), records: Records::default(), seen: HashSet::new() };
+        let mut collector = Collector { frame, selector: Some(first.selector), ..Collector::default() };
         let collected = turn.collect(&mut collector, &request, next_name, &mut step).await;
         let mut records = collector.records;
         match collected {
@@ -114,13 +128,18 @@ impl Turn<'_> {
             if collector.records.rows.len() == before {
                 return Ok(());
             }
-            collector.records.pages += 1;
-            let Some(local) = self.call(&frame, "nextControl", json!([next])).await? else { return Ok(()) };
+            collector.end_page();
+            let Some(Next { control, name, near }) = self.call(&frame, "nextControl", json!([next])).await? else {
+                return Ok(());
+            };
+            if !near && next.is_none() {
+                return stop(format!("{name:?} is far from the list. If it turns the page, give it as `next`."));
+            }
             if collector.records.pages >= request.most_pages {
                 return stop(format!("It reached the limit of {} pages.", request.most_pages));
             }
             self.call::<()>(&frame, "beginAction", json!([])).await?;
-            self.press_on(&self.element_in(frame.clone(), local).await?, Click::default()).await?;
+            self.press_on(&self.element_in(frame.clone(), control).await?, Click::default()).await?;
             self.settle(step).await?;
         }
     }
@@ -134,12 +153,26 @@ impl Turn<'_> {
         }
         let request = json!([{ "within": null, "selector": collector.selector }]);
         let before = collector.records.rows.len();
-        collector.add(self.call(&collector.frame, "readRecords", request).await?);
+        let batch = self.call::<Batch>(&collector.frame, "readRecords", request).await;
+        let turned = from_start && collector.records.pages > 0;
+        let astray = || Error::Invalid("The next page, which is open now, does not continue this list.".to_owned());
+        match batch {
+            Ok(batch) if turned && !collector.is_continued_by(&batch) => return Err(astray()),
+            Err(Error::Obstructed { obstacle: Obstacle::NoList, .. }) if turned => return Err(astray()),
+            batch => collector.add(batch?),
+        }
         Ok(moved || collector.records.rows.len() > before)
     }
 }
 
 impl Collector {
+    /// A table with other titles is another table.
+    fn is_continued_by(&self, batch: &Batch) -> bool {
+        let mut titles = batch.rows.iter().filter(|row| row.header).peekable();
+        let same = |row: &Row| row.cells.iter().map(|(_, text)| text).eq(&self.records.header);
+        self.records.header.is_empty() || titles.peek().is_none() || titles.any(same)
+    }
+
     fn add(&mut self, mut batch: Batch) {
         let Records { header, rows, .. } = &mut self.records;
         // A list that recycles its nodes keeps them in no particular order.
@@ -160,9 +193,28 @@ impl Collector {
             }
             if is_header && rows.is_empty() {
                 *header = row;
-            } else if row != *header && self.seen.insert((top, row.clone())) {
-                rows.push(row);
+            } else if row != *header && self.on_this_page.insert((top, row.clone())) {
+                let placed = (top, row);
+                match self.on_earlier_pages.contains(&placed) {
+                    true => self.repeats.push((rows.len(), placed.1)),
+                    false => rows.push(placed.1),
+                }
             }
         }
+    }
+
+    /// Where most of the last page is still there, the list has only grown. Otherwise its repeats are true duplicates.
+    fn end_page(&mut self) {
+        let Records { header, rows, pages, .. } = &mut self.records;
+        let grew = self.repeats.len() * 2 > self.last_page_size;
+        for (index, row) in self.repeats.drain(..).rev().filter(|_| !grew) {
+            // A table without header cells may repeat its titles in its first row.
+            if !header.is_empty() || rows.first() != Some(&row) {
+                rows.insert(index, row);
+            }
+        }
+        self.last_page_size = self.on_this_page.len();
+        self.on_earlier_pages.extend(self.on_this_page.drain());
+        *pages += 1;
     }
 }

@@ -12,4 +12,4 @@ pub(crate) use self::picture::capture;
 pub use self::picture::{Overlay, Picture, Shot};
 pub use self::read::{Content, Inspection, Reading};
 pub use self::script::{ConsoleLevel, ConsoleMessage};
-pub use self::sheet::Cell;
+pub use self::sheet::{Cell, Pasted};

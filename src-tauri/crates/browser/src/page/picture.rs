@@ -18,7 +18,7 @@ const TALLEST_PAGE: f64 = 8000.0;
 
 pub enum Shot<'a> {
     Screen(Overlay),
-    Element(&'a str),
+    Element(&'a str, Overlay),
     /// From the top, as far as the limit on a picture's height.
     FullPage,
 }
@@ -51,7 +51,7 @@ impl Context {
         let (mut region, mut page, mut cut) = (screen, None, false);
         match shot {
             Shot::Screen(_) => {}
-            Shot::Element(target) => {
+            Shot::Element(target, _) => {
                 let element = turn.element(target).await?;
                 let shown = turn.locate(&element).await?;
                 if shown.overlap(screen) != Some(shown) {
@@ -73,7 +73,8 @@ impl Context {
         }
         let view = turn.view(None).await?;
         let captured = turn.guard(&turn.tab, turn.patience * 2, capture(&session, 92, page)).await?;
-        let overlay = if let Shot::Screen(overlay) = shot { overlay } else { Overlay::None };
+        let overlay =
+            if let Shot::Screen(overlay) | Shot::Element(_, overlay) = shot { overlay } else { Overlay::None };
         let controls: Vec<_> =
             view.controls(screen).map(|(number, bounds, _)| (format!("e{number}"), bounds)).collect();
         let drawn =
@@ -136,14 +137,14 @@ fn draw(
     if picture.width() != width {
         picture = picture.resize_exact(width, height, imageops::FilterType::Triangle);
     }
-    let (left, top) = (region.left as u32, region.top as u32);
-    let mut picture =
-        picture.crop_imm(left, top, region.width().ceil() as u32, region.height().ceil() as u32).into_rgb8();
+    let mut picture = picture.into_rgb8();
     match overlay {
         Overlay::None => {}
         Overlay::Marks => marks::draw_marks(&mut picture, controls),
         Overlay::Rulers => marks::draw_rulers(&mut picture),
     }
+    let (left, top, width, height) = (region.left, region.top, region.width().ceil(), region.height().ceil());
+    let picture = imageops::crop_imm(&picture, left as u32, top as u32, width as u32, height as u32).to_image();
     let mut drawn = Vec::new();
     JpegEncoder::new_with_quality(&mut drawn, QUALITY).encode_image(&picture)?;
     Ok(drawn)

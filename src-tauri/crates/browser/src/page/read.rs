@@ -153,9 +153,19 @@ fn markdown(html: &str) -> std::io::Result<String> {
             Some(rule) if rule.chars().all(|c| "-| ".contains(c)) && rule.contains('-') => {
                 format!("|{}", "---|".repeat(rule.matches('|').count()))
             }
-            Some(_) => line.split(' ').filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" "),
-            None => line.to_owned(),
+            Some(_) => unescape_words(line).split(' ').filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" "),
+            None if fenced => line.to_owned(),
+            None => unescape_words(line),
         }
     });
     Ok(lines.collect::<Vec<_>>().join("\n"))
+}
+
+/// Outside code, `snake\_case` and `\[1\]` read better, and can be quoted, as the page wrote them.
+fn unescape_words(line: &str) -> String {
+    let pieces = line.split('`').enumerate().map(|(index, piece)| match index % 2 {
+        0 if !piece.contains(r"\](") => piece.replace(r"\_", "_").replace(r"\[", "[").replace(r"\]", "]"),
+        _ => piece.to_owned(),
+    });
+    pieces.collect::<Vec<_>>().join("`")
 }

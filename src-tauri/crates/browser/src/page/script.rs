@@ -3,13 +3,18 @@
 use chromiumoxide::cdp::browser_protocol::dom::ResolveNodeParams;
 use chromiumoxide::cdp::browser_protocol::log;
 use chromiumoxide::cdp::js_protocol::runtime::{self, CallFunctionOnParams, EvaluateParams};
+use futures::future::join_all;
 use serde_json::Value;
 
+use crate::cdp::Session;
 use crate::events::Event;
 use crate::turn::{Element, Need, Turn};
 use crate::view::shorten;
 use crate::world::returned;
 use crate::{Context, Error, Outcome, Result};
+
+const MOST_SPELLED: usize = 100;
+const RUN_SCRIPT: &str = include_str!("../scripts/evaluate.js");
 
 /// From the most severe.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
@@ -25,6 +30,8 @@ pub struct ConsoleMessage {
     pub level: ConsoleLevel,
     pub text: String,
     timestamp: f64,
+    /// Logged objects, which a replay gives only as a kind and an id.
+    objects: Vec<(String, String)>,
 }
 
 impl Context {
@@ -52,9 +59,12 @@ impl Context {
         let replayed =
             async { tokio::try_join!(session.send(runtime::EnableParams {}), session.send(log::EnableParams {})) };
         let replayed = turn.guard(&turn.tab, turn.patience, replayed).await;
+        let mut messages = turn.change_tab(|tab| std::mem::take(&mut tab.console))?;
+        let spelled =
+            join_all(messages.iter_mut().rev().take(MOST_SPELLED).map(|message| message.spell_objects(&session)));
+        let _ = tokio::time::timeout(turn.patience, spelled).await;
         session.post(runtime::DisableParams {});
         session.post(log::DisableParams {});
-        let mut messages = turn.change_tab(|tab| std::mem::take(&mut tab.console))?;
         messages.sort_by(|a, b| a.timestamp.total_cmp(&b.timestamp));
         messages.dedup();
         replayed.map(|_| messages)
@@ -65,7 +75,8 @@ impl Turn<'_> {
     async fn run_script(&self, source: &str, element: Option<&Element>) -> Result<Value> {
         let source = source.trim().trim_end_matches(';');
         let function = format!(
-            "async function () {{ const given = ({source}\n); return typeof given === 'function' ? given(this) : given; }}"
+            "async function () {{ return ({RUN_SCRIPT})(({source}\n), this, {}); }}",
+            self.patience.as_millis()
         );
         let (session, object) = match element {
             Some(element) => {
@@ -99,9 +110,12 @@ impl ConsoleMessage {
                 (r#type.as_str(), args.iter().map(spell).collect::<Vec<_>>().join(" "), *timestamp)
             }
             Event::Thrown { exception_details, timestamp } => {
-                ("error", format!("Uncaught {}", spell(&exception_details["exception"])), *timestamp)
+                let text = exception_details["text"].as_str().unwrap_or_default();
+                let thrown = exception_details.get("exception").map(spell).filter(|thrown| !text.contains(thrown));
+                ("error", format!("{text} {}", thrown.unwrap_or_default()), *timestamp)
             }
-            Event::BrowserLogged { entry } => {
+            // The browser asks for an icon by itself, so its absence is no fault of the page.
+            Event::BrowserLogged { entry } if !entry.url.as_ref().is_some_and(|url| url.ends_with("/favicon.ico")) => {
                 let text = format!("{} {}", entry.text, entry.url.as_deref().unwrap_or_default());
                 (entry.level.as_str(), text, entry.timestamp)
             }
@@ -113,7 +127,24 @@ impl ConsoleMessage {
             "debug" | "verbose" | "trace" => ConsoleLevel::Debug,
             _ => ConsoleLevel::Info,
         };
-        Some(Self { level, text: shorten(text.trim(), 1000), timestamp })
+        let arguments = if let Event::Logged { args, .. } = event { &args[..] } else { &[] };
+        let plain = arguments.iter().filter(|object| object["className"] == "Object" || object["className"] == "Array");
+        let objects = plain.filter_map(|object| Some((spell(object), object["objectId"].as_str()?.to_owned())));
+        Some(Self { level, text: shorten(text.trim(), 1000), timestamp, objects: objects.collect() })
+    }
+
+    async fn spell_objects(&mut self, session: &Session) {
+        for (kind, id) in std::mem::take(&mut self.objects) {
+            let itself = CallFunctionOnParams::new("function () { return this; }");
+            let copy = session.send(CallFunctionOnParams {
+                object_id: Some(id.into()),
+                return_by_value: Some(true),
+                ..itself
+            });
+            if let Ok(Some(value)) = copy.await.map(|copy| copy.result.value) {
+                self.text = self.text.replacen(&kind, &shorten(&value.to_string(), 300), 1);
+            }
+        }
     }
 }
 

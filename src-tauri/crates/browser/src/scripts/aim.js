@@ -26,9 +26,20 @@ function isPartOf(element, hit) {
   return !!snug && !isNativeToggle(element) && !nearest(hit, controlRole);
 }
 
+/** The same, allowing for what is hit as its ancestor: text in a slot, and text that lets the pointer through. @param {Element} element @param {Element} surface @param {Element} hit */
+function reaches(element, surface, hit) {
+  if (isPartOf(element, hit)) return true;
+  if (!encloses(hit, surface)) return false;
+  const passesUp = getComputedStyle(surface).pointerEvents === "none" && !controlRole(element);
+  return passesUp || (!!shadowOf(hit) && !!surface.querySelector("slot"));
+}
+
 /** Whether `hit` is in another control inside `surface`, such as a link in a label. @param {Element} element @param {Element} surface @param {Element} hit */
 function isOtherControl(element, surface, hit) {
-  const control = nearest(hit, (at) => at === surface || at === element || controlRole(at));
+  const control = nearest(
+    hit,
+    (at) => at === surface || at === element || controlRole(at) || at === sublistOf(surface),
+  );
   return !!control && control !== element && control !== surface && encloses(surface, control);
 }
 
@@ -47,11 +58,7 @@ function hitTest(element, surface) {
         const point = { x: box.left + widthOf(box) * across, y: box.top + heightOf(box) * down };
         const hit = elementAt(point);
         if (!hit) continue;
-        const passesUp =
-          getComputedStyle(surface).pointerEvents === "none" && !controlRole(element) && encloses(hit, surface);
-        // Text in a slot is hit as the host that it came from.
-        const slotted = shadowOf(hit) && encloses(hit, surface) && !!surface.querySelector("slot");
-        if (!isPartOf(element, hit) && !passesUp && !slotted) cover ??= hit;
+        if (!reaches(element, surface, hit)) cover ??= hit;
         else if (!isOtherControl(element, surface, hit)) return { point };
         else if (surface === element) onInnerControl ??= point;
       }
@@ -86,7 +93,9 @@ async function isStill(surface) {
 function coveredBy(cover) {
   const layer = nearest(cover, (at) => /fixed|absolute|sticky/.test(getComputedStyle(at).position)) ?? cover;
   const dialog = [...document.querySelectorAll(":modal,[role=dialog],[role=alertdialog]")].find(isShown);
-  return { kind: "covered", detail: describe(seenText(layer, 10) || !dialog ? layer : dialog) };
+  const what = seenText(layer, 10) || !dialog ? layer : dialog;
+  const words = describe(what);
+  return { kind: "covered", detail: words.startsWith('"') ? `a layer that reads ${words}` : words };
 }
 
 /**
@@ -180,11 +189,13 @@ function beginGuard(ref) {
       judged = true;
       const { clientX: x, clientY: y } = /** @type {MouseEvent} */ (event);
       const now = lookUp(ref);
-      const hit = elementAt({ x, y });
+      const [first] = event.composedPath();
+      // The path stops at the host of a closed root.
+      const hit =
+        first instanceof Element && !closedRoots.has(first) ? outsideShadowedForm(first) : elementAt({ x, y });
       if (!(now instanceof Element)) current.verdict = now;
-      else if (hit && !isPartOf(now, hit) && !(encloses(hit, now) && holds(boxOf(surfaceOf(now)), { x, y }))) {
-        current.verdict = coveredBy(hit);
-      }
+      else if (hit && !reaches(now, surfaceOf(now), hit))
+        current.verdict = encloses(hit, now) ? { kind: "moving" } : coveredBy(hit);
     }
     if (!current.verdict) return;
     event.preventDefault();

@@ -60,7 +60,7 @@ function createApi(channel) {
     /** @param {number} ref */
     inspect: (ref) => withElement(ref, inspect),
     /** @param {number} ref */
-    summarise: (ref) => withElement(ref, (element) => ({ label: describe(element), kind: fieldKind(element) })),
+    summarise: (ref) => withElement(ref, (element) => ({ label: labelOf(ref, element), kind: fieldKind(element) })),
     /** @param {number} ref @param {string} text */
     setWhole: (ref, text) => withElement(ref, (element) => setWhole(element, text)),
     /** @param {number} ref @param {string[]} values */
@@ -72,7 +72,12 @@ function createApi(channel) {
     /** @param {Point} point */
     describeAt(point) {
       const hit = elementAt(point);
-      return hit ? describe(hit) : "";
+      const worded =
+        hit &&
+        (hit.childElementCount < 4 || controlRole(hit)) &&
+        hit !== document.body &&
+        hit !== document.documentElement;
+      return worded ? describe(hit) : "the background";
     },
     /** @param {string} text */
     shows(text) {

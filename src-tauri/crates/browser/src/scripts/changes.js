@@ -6,8 +6,9 @@ const ANNOUNCERS = "[role=alert],[role=status],[aria-live=polite],[aria-live=ass
 const changes = {
   /** How many batches of changes there have been since the action began. */
   count: 0,
-  /** When the page last changed, and when it last scrolled. */
+  /** When the page last changed, gained an element, and scrolled. */
   latest: -Infinity,
+  grew: -Infinity,
   scrolled: -Infinity,
   acting: false,
   /** @type {Map<string, Element>} Short texts that have appeared since the last view. */
@@ -26,14 +27,17 @@ const observer = new MutationObserver((records) => {
   const now = performance.now();
   changes.latest = now;
   for (const record of records.slice(0, 60)) {
-    const target = record.target instanceof Element ? record.target : record.target.parentElement;
+    const target = record.target instanceof Element ? outsideShadowedForm(record.target) : parentOf(record.target);
     if (!target) continue;
     if (!changes.acting) {
       changes.unprompted.set(target, { times: (changes.unprompted.get(target)?.times ?? 0) + 1, latest: now });
     }
-    if (isTicking(target) && !record.addedNodes[0]?.hasChildNodes()) continue;
+    if (isTicking(target) && !(record.addedNodes[0] instanceof Element)) continue;
     changes.count += 1;
-    const added = [...record.addedNodes].slice(0, 5).map((node) => (node instanceof Element ? node : target));
+    if (record.addedNodes[0] instanceof Element) changes.grew = now;
+    const added = [...record.addedNodes]
+      .slice(0, 5)
+      .map((node) => (node instanceof Element && !isShadowedForm(node) ? node : target));
     for (const element of record.type === "childList" ? added : [target]) noteCandidate(element, record.type);
   }
 });
@@ -43,7 +47,10 @@ function noteCandidate(element, change) {
   // A host can gain its closed root long after it was first checked.
   if (change === "childList") probed.delete(element);
   if (changes.unread.size >= 20 || element.childElementCount > 8) return;
-  if (change === "attributes" && !element.matches(ANNOUNCERS) && getComputedStyle(element).position !== "fixed") return;
+  /** @param {Element} at */
+  const floats = (at) => at.matches(ANNOUNCERS) || /fixed|absolute/.test(getComputedStyle(at).position);
+  if (change === "attributes" && !lineage(element).take(3).some(floats)) return;
+  if (isTicking(element) || element.closest("[role=listbox],[role=menu],[role=option],[aria-hidden=true]")) return;
   if (!changes.unread.size) {
     // A message that fades in cannot be read at once.
     setTimeout(readCandidates, 30);
@@ -67,7 +74,7 @@ function readCandidates() {
 /** @param {Element} element */
 function isTicking(element) {
   const seen = changes.unprompted.get(element);
-  return !!seen && seen.times >= 3 && performance.now() - seen.latest < 2500;
+  return !!seen && seen.times >= 2 && performance.now() - seen.latest < 2500;
 }
 
 /** @param {Document | ShadowRoot} root */
@@ -101,19 +108,23 @@ function noteComplaint(event) {
   });
 }
 
-/** What appeared since the last view but is not in this one. @param {Line[]} lines */
+/** What appeared since the last view but is in neither that one nor this. @param {Line[]} lines */
 function takeMessages(lines) {
   readCandidates();
-  const shown = lines
+  const shown = [...lastLines, ...lines]
     .map((line) => `${line.name} ${line.detail ?? ""}`)
     .join(" ")
     .replace(/[\s|]/g, "");
   const onScreen = viewportBox();
   const missed = [...changes.appeared].flatMap(([text, element]) => {
     if (shown.includes(text.replace(/[\s|]/g, "")) || isTicking(element)) return [];
-    const stays = isShown(element) && seenText(element, 300) === text;
+    const now = isShown(element) ? seenText(element, 300) : "";
+    const stays = now === text;
+    if (!stays && now.replace(/\d/g, "") === text.replace(/\d/g, "")) return [];
     if (stays && !isOutOfSight(element, element, onScreen)) return [];
-    const announced = element.matches(ANNOUNCERS) || !!element.closest(ANNOUNCERS);
+    const announced = !!element.closest(ANNOUNCERS);
+    // A page that is still being put together adds much that is no message.
+    if (!announced && (!lastLines.length || !/\p{L}{2}/u.test(text))) return [];
     return [{ announced, text: `${stays ? "Appeared off screen" : "Shown briefly"}: ${text}` }];
   });
   // Many at once are a list being redrawn, not messages.

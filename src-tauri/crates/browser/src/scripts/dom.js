@@ -6,6 +6,9 @@ const closedRoots = new WeakMap();
 const frameIds = new WeakMap();
 /** @type {Box} */
 const EVERYWHERE = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
+const SHADOWABLE = "matches closest contains children childNodes parentNode localName getAttribute attributes".split(
+  " ",
+);
 const NOT_CONTENT = new Set(["script", "style", "template", "noscript", "head", "link", "meta", "defs", "title"]);
 
 /** @param {Element} element */
@@ -13,20 +16,46 @@ function shadowOf(element) {
   return element.shadowRoot ?? closedRoots.get(element) ?? null;
 }
 
-/** @param {Element} element @returns {ArrayLike<Node> & Iterable<Node>} */
-function childrenOf(element) {
+/** @param {Element} element @returns {Iterable<Node>} */
+function flatChildren(element) {
   if (element instanceof HTMLSlotElement) {
     const assigned = element.assignedNodes();
     if (assigned.length) return assigned;
   }
-  // A form's fields shadow its properties, so one named "childNodes" would hide the real list.
-  if (element instanceof HTMLFormElement) return Reflect.get(Node.prototype, "childNodes", element);
   return (shadowOf(element) ?? element).childNodes;
+}
+
+/**
+ * A form's fields shadow its properties, so one named "matches" or "children" breaks any code that touches the form.
+ * Such a form is passed through as if its contents stood in its place.
+ * @param {unknown} node @returns {boolean}
+ */
+function isShadowedForm(node) {
+  return node instanceof HTMLFormElement && SHADOWABLE.some((name) => Object.hasOwn(node, name));
+}
+
+/** @param {Iterable<Node>} nodes @returns {Generator<Node>} */
+function* unshadowed(nodes) {
+  for (const node of nodes) {
+    if (isShadowedForm(node)) yield* unshadowed(Reflect.get(Node.prototype, "childNodes", node));
+    else yield node;
+  }
+}
+
+/** @param {Element} element */
+function childrenOf(element) {
+  return unshadowed(flatChildren(element));
+}
+
+/** @param {Element | null} element @returns {Element | null} */
+function outsideShadowedForm(element) {
+  return element && isShadowedForm(element) ? parentOf(element) : element;
 }
 
 /** @param {Node} node @returns {Element | null} */
 function parentOf(node) {
-  const parent = node.parentNode;
+  const parent = node instanceof HTMLFormElement ? Reflect.get(Node.prototype, "parentNode", node) : node.parentNode;
+  if (parent && isShadowedForm(parent)) return parentOf(parent);
   if (parent instanceof ShadowRoot) return parent.host;
   if (!(parent instanceof Element)) return null;
   const root = shadowOf(parent);
@@ -54,6 +83,7 @@ function encloses(outer, inner) {
 /** Every element below `root`, across shadow roots. @param {ParentNode} root @returns {Generator<Element>} */
 function* descendants(root) {
   for (const element of root.querySelectorAll("*")) {
+    if (isShadowedForm(element)) continue;
     yield element;
     const shadow = shadowOf(element);
     if (shadow) yield* descendants(shadow);
@@ -62,7 +92,7 @@ function* descendants(root) {
 
 /** @param {Point} point */
 function elementAt(point) {
-  let found = document.elementFromPoint(point.x, point.y);
+  let found = outsideShadowedForm(document.elementFromPoint(point.x, point.y));
   for (;;) {
     const inner = found && shadowOf(found)?.elementFromPoint(point.x, point.y);
     if (!inner || inner === found || !found || !encloses(found, inner)) return found;
@@ -127,6 +157,7 @@ function pageScroller() {
 /** @param {string | null | undefined} text */
 function squash(text) {
   return (text ?? "")
+    .toWellFormed()
     .replace(/[\u200b\u2060\ufeff\u00ad\u{e0000}-\u{e007f}]/gu, "")
     .replace(/[\s\p{Cc}]+/gu, " ")
     .trim();
@@ -159,7 +190,7 @@ function pause(milliseconds) {
 
 /** A frame that is off screen is never drawn, so this does not wait long for it. @returns {Promise<void>} */
 function nextFrame() {
-  return Promise.race([new Promise((resolve) => requestAnimationFrame(resolve)), pause(50)]);
+  return Promise.race([new Promise((resolve) => requestAnimationFrame(() => resolve(undefined))), pause(50)]);
 }
 
 /** @returns {Promise<void>} */

@@ -60,7 +60,13 @@ function setWhole(element, text) {
       ? Number(trial.value) === Number(wanted)
       : trial.value === wanted.toLowerCase() || trial.value === wanted;
   const steps = `a number from ${field.min || 0} to ${field.max || 100} in steps of ${field.step || 1}`;
-  if (!taken) return { obstacle: { kind: "format", detail: INPUT_FORMATS[field.type] ?? steps } };
+  if (!taken)
+    return {
+      obstacle: {
+        kind: "format",
+        detail: INPUT_FORMATS[field.type] ? `a real ${field.type} as ${INPUT_FORMATS[field.type]}` : steps,
+      },
+    };
   field.focus();
   field.value = wanted;
   announceChange(field);
@@ -197,7 +203,9 @@ function findOption(ref, value, opened) {
       .filter((at) => at.matches(OPTION) && at.checkVisibility())
       .slice(0, 2000)
       .filter(isShown);
-  let options = optionsIn(owned ?? control);
+  // A closed dropdown may show its value as an option, which says nothing of the others.
+  const closed = !opened && control.getAttribute("aria-expanded") === "false";
+  let options = closed ? [] : optionsIn(owned ?? control);
   if (!options.length && opened) options = optionsIn(document);
   if (!options.length && opened) {
     // With no roles to go by, the options are whatever the click brought into sight.

@@ -47,14 +47,23 @@ function matchingElements(pattern) {
 
 /** The smallest element that holds the match, so that its ref points at the words. @param {Element} element @param {RegExp} pattern @returns {Element} */
 function narrowTo(element, pattern) {
-  const inner = [...element.children].find((child) => pattern.test(squash(child.textContent)) && isShown(child));
+  const inner = childrenOf(element)
+    .filter((child) => child instanceof Element)
+    .find((child) => pattern.test(squash(child.textContent)) && isShown(child));
   return inner ? narrowTo(inner, pattern) : element;
 }
 
 /** @param {string} text @param {RegExp} pattern */
 function excerpt(text, pattern) {
-  const start = Math.max(0, (pattern.exec(text)?.index ?? 0) - 100);
+  const start = text.length <= 280 ? 0 : Math.max(0, (pattern.exec(text)?.index ?? 0) - 100);
   return (start ? "…" : "") + shorten(text.slice(start), 280);
+}
+
+/** The start of what a heading or a defined term introduces. @param {Element} element */
+function wordsAfter(element) {
+  const next = element.closest("dt,h1,h2,h3,h4,h5,h6")?.nextElementSibling;
+  const words = next && isShown(next) ? seenText(next, 240) : "";
+  return words && `→ ${words}`;
 }
 
 /** The part of the page that gives a match its meaning: its row, its control, or its label's field. @param {Element} element */
@@ -78,26 +87,33 @@ function search({ source, flags, most, backdrop }) {
   const listed = new Set();
   let matches = 0;
   let unseen = 0;
+  let folded = 0;
   for (const [index, element] of ranked.entries()) {
     const frame = element.matches("iframe,frame");
     if (!frame && (matches >= most || index > most * 30)) {
       unseen += 1;
       continue;
     }
-    const root = frame ? element : surroundings(element);
+    const vast = !frame && element.childElementCount > 50;
+    const root = frame ? element : surroundings(vast ? narrowTo(element, pattern) : element);
     const field = element instanceof HTMLLabelElement ? element.control : null;
     const roots = field && !encloses(root, field) ? [root, field] : [root];
     const around = roots.flatMap((at) => new Walk(EVERYWHERE, new Set()).through(at, scopeAround(at)));
     /** @param {Line} line */
     const matching = (line) => pattern.test(line.name) || pattern.test(line.detail ?? "");
     const fresh = around.filter((line) => !listed.has(line.node) && (line.role === "frame") === frame);
+    if (!frame && !element.checkVisibility()) folded += 1;
     if (!frame && !fresh.some(matching)) continue;
-    const small = around.length <= 8;
-    for (const line of fresh.filter((line) => frame || small || matching(line))) {
+    // Words are given with the controls that they belong to, and a control with its words.
+    const worded = fresh.some((line) => !line.wantsRef && matching(line));
+    /** @param {Line} line */
+    const explains = (line) => isRow(root) || (around.length <= 8 && worded === !!line.wantsRef);
+    for (const line of fresh.filter((line) => frame || explains(line) || matching(line))) {
       if (matching(line) && !frame) {
         matches += 1;
         const linked = around.some((other) => other.wantsRef && other !== line && matching(other));
         if (!line.role) line.name = excerpt(line.name, pattern);
+        if (matches <= 3) line.detail ||= wordsAfter(line.element);
         if (!line.role && !line.wantsRef)
           line.element = narrowTo(
             nearest(line.element, (at) => pattern.test(squash(at.textContent))) ?? line.element,
@@ -116,6 +132,7 @@ function search({ source, flags, most, backdrop }) {
     lines: publish(lines, bindLines(lines)),
     matches,
     unseen,
+    folded,
     cutShort: !whole,
     unprobed: unprobed.length > 0,
   };

@@ -6,22 +6,42 @@ const COUNTED_CONTROLS = 600;
 /** A table row of data, as opposed to one that lays out a page. @param {Element} element */
 function isRow(element) {
   if (element.localName !== "tr" && statedRole(element) !== "row") return false;
-  return heightOf(boxOf(element)) < 260 && !element.querySelector("table,iframe,h1,h2");
+  return heightOf(boxOf(element)) < 260 && !element.querySelector("table,iframe,h1,h2,p+p");
 }
 
 /** Whether the children are items of one kind, which one listener may serve. @param {Element} element */
 function isList(element) {
   const [first, second, third] = element.children;
-  if (!second || first.localName !== second.localName || first.matches(CONTROLS)) return false;
+  if (!second || first instanceof HTMLFormElement || first.localName !== second.localName || first.matches(CONTROLS))
+    return false;
   if (first.matches("li,tr")) return true;
   const alike = first.classList[0] === second.classList[0] && (!third || third.localName === first.localName);
-  return alike && (!!third || !!first.classList[0]) && !!squash(first.textContent);
+  return alike && (!!third || !!first.classList[0] || first.localName === "div") && !!squash(first.textContent);
+}
+
+/** Whether an element listens on behalf of things inside it, as a calendar does for its days. @param {Element} element */
+function servesItsParts(element) {
+  /** @param {Element} part */
+  const stands = (part) =>
+    part.checkVisibility() &&
+    !controlRole(part) &&
+    (getComputedStyle(part).cursor === "pointer" ||
+      askHook(part, "listens") === "press" ||
+      (part.childElementCount > 3 && isList(part)));
+  return descendants(element).take(80).some(stands);
+}
+
+/** A small box with words of its own beside its buttons. @param {Element} element @param {Box} box */
+function isCard(element, box) {
+  if (heightOf(box) > 160 || element.querySelector("input:not([type=checkbox]),select,textarea,ul,table")) return false;
+  const controlled = [...element.querySelectorAll(CONTROLS)].map((control) => squash(control.textContent)).join("");
+  return squash(element.textContent).replaceAll(" ", "").length > controlled.replaceAll(" ", "").length + 3;
 }
 
 /** @param {Element} element */
 function wrapsOneControl(element) {
-  const controls = element.querySelectorAll(CONTROLS);
-  return controls.length === 1 && squash(controls[0].textContent) === squash(element.textContent);
+  const control = element.querySelector(CONTROLS);
+  return !!control && seenText(control, 200) === ownText(element, 200);
 }
 
 /**
@@ -29,12 +49,12 @@ function wrapsOneControl(element) {
  * @param {Element} element @param {Box} clip @param {Set<Element>} carriers @returns {Iterable<Node>}
  */
 function childrenNear(element, clip, carriers) {
-  const items = Reflect.get(Element.prototype, "children", element);
+  const items = element.children;
   if (items.length < MANY_CHILDREN || clip.bottom === Infinity || shadowOf(element)) return drawnChildren(element);
   /** The box of the item at or soon after `index`, passing over those that have none. @param {number} index */
   const boxFrom = (index) => {
     for (let at = index; at < Math.min(index + 30, items.length); at++) {
-      const box = items[at].getBoundingClientRect();
+      const box = Element.prototype.getBoundingClientRect.call(items[at]);
       if (box.height && !carriers.has(items[at])) return box;
     }
     return null;
@@ -63,7 +83,7 @@ function childrenNear(element, clip, carriers) {
     near.add(node);
   }
   for (const carrier of carriers) if (carrier.parentNode === element) near.add(carrier);
-  return near;
+  return unshadowed(near);
 }
 
 /** The part of a text node that lies in `clip`, for a node as long as a whole file. @param {Text} node @param {Box} box @param {Box} clip */
@@ -114,6 +134,7 @@ function floatingElements() {
   /** @type {Element[]} */
   const floating = [];
   for (const element of candidates) {
+    if (isShadowedForm(element)) continue;
     const root = shadowOf(element);
     if (root && candidates.size < SCANNED_ELEMENTS * 2)
       for (const inner of root.querySelectorAll("*")) candidates.add(inner);
@@ -159,7 +180,11 @@ function countControls(region) {
 function landmarks(region, side, most) {
   /** @type {Line[]} */
   const lines = [];
-  const all = [...document.querySelectorAll("h1,h2,h3,iframe")].slice(0, 2000);
+  const finest = [...document.querySelectorAll("h1,h2,h3,iframe")];
+  // A long page is mapped by its chapters.
+  const chapters = finest.filter((element) => element.localName !== "h3");
+  const coarse = side === "below" && finest.length > most * 2 && chapters.length > 3;
+  const all = (coarse ? chapters : finest).slice(0, 2000);
   for (const element of side === "above" ? all.reverse() : all) {
     const box = element.getBoundingClientRect();
     if (box.height < 8 || (side === "above" ? box.bottom > region.top : box.top < region.bottom)) continue;
@@ -171,5 +196,12 @@ function landmarks(region, side, most) {
     if (side === "above") lines.unshift(line);
     else lines.push(line);
   }
-  return { lines, more: false };
+  return { lines, more: coarse };
+}
+
+/** The number that a list draws before an item. @param {HTMLLIElement} item */
+function ordinalOf(item) {
+  const list = item.parentElement;
+  const start = list instanceof HTMLOListElement ? list.start : 1;
+  return item.value || start + Array.prototype.indexOf.call(list?.children ?? [], item);
 }

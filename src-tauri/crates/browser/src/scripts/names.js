@@ -18,7 +18,10 @@ function statedName(element) {
 
 /** @param {Element} element */
 function labelText(element) {
-  const labels = /** @type {HTMLInputElement} */ (element).labels ?? [];
+  const root = /** @type {ParentNode} */ (element.getRootNode());
+  const custom = element.localName.includes("-") && element.id;
+  const field = /** @type {HTMLInputElement} */ (element);
+  const labels = custom ? root.querySelectorAll(`label[for="${CSS.escape(element.id)}"]`) : (field.labels ?? []);
   return squash([...labels].map((label) => seenText(label, LONGEST_NAME) || label.firstChild?.textContent).join(" "));
 }
 
@@ -31,18 +34,20 @@ function fileStem(address) {
       .split(/[/#]/)
       .pop()
       ?.replace(/\.\w+$/, "") ?? "";
-  return stem.length > 30 ? "" : stem.replace(/^(icons?|ic)[-_]/, "");
+  return stem.length > 30 ? "" : stem.replace(/^(icons?|ic)[-_]|[-_](hover|over)$/g, "");
 }
 
 /** @param {Element} element */
 function iconName(element) {
-  const parts = [element, ...[...element.querySelectorAll("*")].slice(0, 12)];
+  const parts = [element, ...descendants(element).take(12)];
   /** @type {((part: Element) => string | null | undefined)[]} */
   const clues = [
     (part) => part.getAttribute("aria-label") || part.getAttribute("alt") || part.getAttribute("title"),
     (part) => (part.localName === "title" ? part.textContent : ""),
     (part) => (part === element ? shorten(squash(part.textContent), 40) : ""),
-    (part) => part.getAttribute("data-icon") || part.getAttribute("data-tooltip") || part.getAttribute("icon"),
+    (part) =>
+      [...part.attributes].find(({ name }) => /^(data-)?(.*-)?(icon|title|tooltip|tip|tippy-content|label)$/.test(name))
+        ?.value,
     (part) => (part.localName === "use" ? fileStem(part.getAttribute("href") ?? part.getAttribute("xlink:href")) : ""),
     (part) =>
       [...part.classList]
@@ -73,11 +78,48 @@ function textBeside(element, direction) {
   for (const from of lineage(element)) {
     if (levels++ > 3 || from === document.body) break;
     for (let node = from[direction]; node; node = node[direction]) {
+      if (node instanceof HTMLFormElement) return "";
       if (node instanceof Element && (node.matches(CONTROLS) || node.querySelector("input,select,textarea"))) return "";
       const own = node instanceof Text && isRoomy(boxOf(node)) ? squash(node.data) : "";
       const text = node instanceof Element && isShown(node) ? seenText(node, 81) : own;
       if (/[\p{L}\p{N}]/u.test(text)) return text.length > 80 ? "" : text.replace(/\s*:$/, "");
     }
+  }
+  return "";
+}
+
+/** The words drawn just before a field on its line or, failing that, just above it. @param {Element} field */
+function captionOf(field) {
+  const box = boxOf(field);
+  const before = getComputedStyle(field).direction === "rtl" ? -1 : 1;
+  /** @param {Box} other */
+  const gapBefore = (other) => (before > 0 ? box.left - other.right : other.left - box.right);
+  /** @param {Box} other */
+  const isBefore = (other) =>
+    holds({ ...plainBox(box), left: -Infinity, right: Infinity }, centreOf(other)) && gapBefore(other) > -2;
+  /** @param {Box} other */
+  const isAbove = (other) =>
+    other.bottom <= box.top + 2 && box.top - other.bottom < 36 && other.right > box.left && other.left < box.right;
+  for (const around of lineage(parentOf(field)).take(5)) {
+    if (around.querySelectorAll("*").length > 150) break;
+    /** @type {{ node: Node, box: Box }[]} */
+    const near = [];
+    const walker = document.createTreeWalker(around, NodeFilter.SHOW_TEXT | NodeFilter.SHOW_ELEMENT);
+    for (let node = walker.nextNode(); node; node = walker.nextNode()) {
+      const counts =
+        node instanceof Text
+          ? /\p{L}/u.test(node.data)
+          : !(node instanceof HTMLFormElement) && /** @type {Element} */ (node).matches("input,select,textarea");
+      if (counts && !field.contains(node) && isRoomy(boxOf(node))) near.push({ node, box: boxOf(node) });
+    }
+    const [beside] = near.filter((other) => isBefore(other.box)).sort((a, b) => gapBefore(a.box) - gapBefore(b.box));
+    const [above] = near.filter((other) => isAbove(other.box)).sort((a, b) => b.box.bottom - a.box.bottom);
+    const words = [beside, above].map((other) => other?.node).find((node) => node instanceof Text);
+    const holder = words && parentOf(words);
+    if (!holder || holder.closest("a,button") || !isShown(holder) || !isLegible(holder, getComputedStyle(holder)))
+      continue;
+    const text = holder.querySelector(CONTROLS) || holder.contains(field) ? squash(words.data) : seenText(holder, 81);
+    return text.length > 80 ? "" : text.replace(/\s*:$/, "");
   }
   return "";
 }
@@ -89,11 +131,31 @@ function columnHeading(element) {
   return header?.localName === "th" ? seenText(header, 60) : "";
 }
 
+/** The list that opens below an item of a menu or a tree. @param {Element | null} item */
+function sublistOf(item) {
+  return item?.matches("li,[role=treeitem]")
+    ? item.querySelector(":scope > :is(ul,ol,[role=group],[role=menu])")
+    : null;
+}
+
+/** An item's own words, without those of the items below it. @param {Element} element @param {number} limit */
+function ownText(element, limit) {
+  const sublist = sublistOf(element);
+  if (!sublist) return seenText(element, limit);
+  const parts = [...element.childNodes].filter((child) => child !== sublist && !(child instanceof Comment));
+  return shorten(
+    squash(parts.map((part) => (part instanceof Element ? seenText(part, limit) : part.textContent)).join(" ")),
+    limit,
+  );
+}
+
 /** @param {Element} element @param {string} role */
 function fieldName(element, role) {
   const written = labelText(element) || element.getAttribute("title") || element.getAttribute("placeholder");
   const after = TOGGLE_ROLES.has(role) ? textBeside(element, "nextSibling") : "";
-  return squash(written) || after || columnHeading(element) || textBeside(element, "previousSibling");
+  return (
+    squash(written) || after || columnHeading(element) || captionOf(element) || textBeside(element, "previousSibling")
+  );
 }
 
 /** @param {Element} element @param {string} role */
@@ -105,14 +167,19 @@ function nameOf(element, role) {
   if (element instanceof HTMLInputElement && role === "button" && element.type !== "file") {
     name = stated || element.value || element.alt || (element.type === "reset" ? "Reset" : "Submit");
   } else if (FIELD_ROLES.has(role) || element.matches("input,select")) {
-    name = stated || fieldName(element, role) || element.getAttribute("data-placeholder") || "";
+    // Some dropdowns are labelled by their own value.
+    const echoes = !element.matches("input,select,textarea") && stated === seenText(element, LONGEST_NAME);
+    const framed = element === document.body ? frameElement?.getAttribute("title") : "";
+    name = (!echoes && stated) || framed || fieldName(element, role) || element.getAttribute("data-placeholder") || "";
   } else {
     // What the person reads wins over a label that says something else, unless it is a mere sign or number.
-    const seen = seenText(element, LONGEST_NAME);
+    const seen = ownText(element, LONGEST_NAME);
     const worded = /\p{L}{2}/u.test(seen) && !stated.toLowerCase().includes(seen.toLowerCase());
     name = (worded && !/^[a-z_]+$/.test(seen) ? seen : stated) || seen || labelText(element) || iconName(element);
     if (!name && TOGGLE_ROLES.has(role)) name = fieldName(element, role);
   }
+  if (!name && element instanceof SVGGeometryElement)
+    name = `${element.getAttribute("fill") ?? ""} ${element.localName}`;
   const address = role === "link" ? fileStem(element.getAttribute("href")) : "";
   const firstClass = role === "clickable" || role === "button" ? element.classList[0] : "";
   const fallback = element.getAttribute("name") || element.getAttribute("id") || address || firstClass || "";

@@ -26,7 +26,7 @@ function isFurniture(element, style, main) {
   if (element === main) return false;
   if (element.matches(FURNITURE)) return true;
   const outer =
-    element.matches("header,footer,aside") && !element.parentElement?.closest("main,[role=main],article,section");
+    element.matches("header,footer,aside") && !parentOf(element)?.closest("main,[role=main],article,section");
   const named =
     element.localName === "div" && FURNITURE_NAMES.test(`${element.id} ${element.className}`) && main === document.body;
   if (!outer && !named && style.position !== "fixed") return false;
@@ -36,8 +36,13 @@ function isFurniture(element, style, main) {
 /** @param {{ within: number | null, whole: boolean, backdrop: Colour | null }} request With `whole`, menus and banners stay. */
 function readContent({ within, whole, backdrop }) {
   beginLook(backdrop);
-  const main = within === null ? (whole ? document.documentElement : mainContent()) : lookUp(within);
-  if (!(main instanceof Element)) return { obstacle: main };
+  const asked = within === null ? (whole ? document.documentElement : mainContent()) : lookUp(within);
+  if (!(asked instanceof Element)) return { obstacle: asked };
+  // A word or a heading is asked for as a place to read around.
+  const brief =
+    /^(heading)?$/.test(bindings.get(within ?? 0)?.role ?? "none") && (asked.textContent?.length ?? 0) < 150;
+  const main =
+    (brief && nearest(asked, (at) => !at.matches("dt,span,em,a") && (at.textContent?.length ?? 0) >= 150)) || asked;
   const deadline = performance.now() + READ_MILLISECONDS;
   /** @type {ReturnType<typeof frameOf>[]} */
   const frames = [];

@@ -5,6 +5,8 @@ const CELLS = "td,th,[role=cell],[role=gridcell],[role=columnheader],[role=rowhe
 const NEXT_PAGE =
   /^(next|older|weiter|nächste|suivant|siguiente|próxim|successiv|avanti|volgende|neste|nästa|далее|次|下一|다음|go to next)|^[›»>→]$|(chevron|arrow|angle).?right/iu;
 const MORE_ROWS = /^(load|show|view|see) more|^mehr (laden|anzeigen)|^(voir|afficher) plus|^(ver|cargar) más/iu;
+/** In pixels: room for an advertisement between a list and its pager. */
+const PAGER_REACH = 500;
 
 /** @type {Element | null} */
 let listBeingRead = null;
@@ -45,6 +47,19 @@ function likeliestList(root) {
   );
   const best = lists.map((list) => ({ list, weight: weight(list) })).sort((a, b) => b.weight - a.weight)[0];
   return best?.weight ? best.list : null;
+}
+
+/** The list that an element holds, heads or stands in. @param {Element} element */
+function listAt(element) {
+  const close = likeliestList(element) ?? likeliestList(parentOf(element) ?? element);
+  if (close?.matches(TABLES) || close === element) return close;
+  // A card may hold a short list of its own, such as its tags, or be a run of like fields.
+  const least = Math.max(close ? rowsOf(close).length : 0, 2);
+  const lists = [...lineage(element)].slice(1).map((list) => ({ list, items: itemsOf(list) }));
+  const around = lists
+    .filter(({ items }) => items.length > least && items.some((item) => item.contains(element)))
+    .sort((a, b) => b.items.length - a.items.length)[0]?.list;
+  return around ?? close;
 }
 
 /** A card's pieces of text, each named after what holds it so that they line up across cards. @param {Element} item */
@@ -117,7 +132,7 @@ function readRecords({ within, selector }) {
   if (selector === null) {
     const root = within === null ? document.documentElement : lookUp(within);
     if (!(root instanceof Element)) return { obstacle: root };
-    listBeingRead = likeliestList(root) ?? (within === null ? null : likeliestList(parentOf(root) ?? root));
+    listBeingRead = within === null ? likeliestList(root) : listAt(root);
     rowsRead = new WeakMap();
   }
   const list = selector === null ? listBeingRead : currentList(selector);
@@ -144,6 +159,7 @@ function readRecords({ within, selector }) {
 function scrollRecords({ selector, where }) {
   const list = currentList(selector);
   if (!list) return false;
+  if (where === "start") rowsRead = new WeakMap();
   beginAction();
   const rows = rowsOf(list).filter((row) => row.checkVisibility());
   const area = nearest(rows.at(-1) ?? list, isScrollArea) ?? pageScroller();
@@ -158,7 +174,11 @@ function scrollRecords({ selector, where }) {
 
 /** The control that shows the next rows, if one is enabled. @param {string | null} name Its name, when the usual ones will not do. */
 function nextControl(name) {
-  const top = listBeingRead ? boxOf(listBeingRead).bottom : 0;
+  if (!listBeingRead) return null;
+  const rows = rowsOf(listBeingRead);
+  const list = boxOf(nearest(listBeingRead, isScrollArea) ?? listBeingRead);
+  /** @param {Element} control */
+  const distance = (control) => Math.max(boxOf(control).top - list.bottom, list.top - boxOf(control).bottom, 0);
   const candidates = [...descendants(document)].filter(
     (at) => controlRole(at) === "link" || controlRole(at) === "button",
   );
@@ -166,9 +186,16 @@ function nextControl(name) {
     if (!control.checkVisibility() || isDisabled(control) || control.closest(".disabled,tbody,[role=row]"))
       return false;
     const label = nameOf(control, controlRole(control));
-    if (name !== null) return label === name;
-    return control.getAttribute("rel") === "next" || NEXT_PAGE.test(label) || MORE_ROWS.test(label);
+    const fits =
+      name === null
+        ? control.getAttribute("rel") === "next" || NEXT_PAGE.test(label) || MORE_ROWS.test(label)
+        : label === name;
+    // A card's own "Show more" unfolds that card. A pager may be the last item, but says little else.
+    const item = fits && rows.find((row) => row.contains(control));
+    return fits && (!item || (item === rows.at(-1) && fieldsOf(item).length < 2));
   });
-  const [closest] = matching.sort((a, b) => Math.abs(boxOf(a).top - top) - Math.abs(boxOf(b).top - top));
-  return closest ? refFor(closest, "element", "") : null;
+  const [closest] = matching.sort((a, b) => distance(a) - distance(b));
+  if (!closest) return null;
+  const label = nameOf(closest, controlRole(closest));
+  return { control: refFor(closest, "element", ""), name: label, near: distance(closest) < PAGER_REACH };
 }

@@ -7,11 +7,15 @@ const bindings = new Map();
 const refsOf = new WeakMap();
 let lastRef = 0;
 
+/** A part of the page, as opposed to something in it that acts on a record. @param {string} role */
+function isPlace(role) {
+  return /^(element|scroll area|canvas|drawing|video|drop zone)$/.test(role) || GROUP_ROLES.has(role);
+}
+
 /** @param {Element} element @param {string} role */
 function identityOf(element, role) {
   if (role === "" || role === "heading") return shorten(squash(element.textContent), 200);
-  if (role === "element" || role === "scroll area" || role === "canvas" || role === "drop zone") return "";
-  return nameOf(element, role);
+  return isPlace(role) && !GROUP_ROLES.has(role) ? "" : nameOf(element, role);
 }
 
 /** The separate pieces of text around a control in its record. @param {Element} container @param {Element} element */
@@ -26,8 +30,12 @@ function piecesOf(container, element) {
   return pieces.length ? pieces : [textBeside(container, "previousSibling")].filter(Boolean);
 }
 
-/** Quantities and prices change while a record stays the same; words and long numbers say which record it is. @param {string} piece */
-const identifies = (piece) => /\p{L}{2}|^#?\d{3,}$/u.test(piece);
+/**
+ * Quantities and prices change while a record stays the same. Its first piece, its words and its long numbers say
+ * which record it is.
+ * @param {string} piece @param {number} index
+ */
+const identifies = (piece, index) => !index || !/\d/.test(piece) || /(?<![\d.,])\d{3,}(?![\d.,])/.test(piece);
 
 /** Finds, for each of several controls of one name, the largest part of the page that holds it alone. @param {Element[]} namesakes */
 function recordsOf(namesakes) {
@@ -86,7 +94,10 @@ function bindLines(lines) {
     const named = CONTROL_ROLES.has(role) || role === "clickable";
     refs.set(line, refFor(element, role, named ? name : identityOf(element, role)));
   }
-  for (const group of Map.groupBy(wanting, ({ role, name }) => `${role} ${name}`).values()) {
+  for (const group of Map.groupBy(
+    wanting.filter(({ role }) => !isPlace(role)),
+    ({ role, name }) => `${role} ${name}`,
+  ).values()) {
     const fresh = group.map((line) => bindings.get(refs.get(line) ?? 0));
     if (fresh.every((binding) => binding?.record)) continue;
     const others = group.length === 1 && group[0].role !== "link" ? unlistedNamesakes(group[0]) : [];
@@ -115,6 +126,14 @@ function lookUp(ref) {
   }
   if (!isInItsRecord(binding, element)) return { kind: "stale", detail: "the row or card around it has changed" };
   return element;
+}
+
+/** A ref's element as the view named it. @param {number} ref @param {Element} element */
+function labelOf(ref, element) {
+  const { role = "", identity = "" } = bindings.get(ref) ?? {};
+  if (role === "element" || (role === "" && controlRole(element))) return describe(element);
+  const name = role === "" || role === "heading" ? seenText(element, 60) : shorten(identity, 60);
+  return `${role} ${name && JSON.stringify(name)}`.trim();
 }
 
 /** The refs of what a CSS selector matches, preferring what is in sight, or null for a bad selector. @param {string} selector */

@@ -39,12 +39,16 @@ function statedRole(element) {
 
 /** @param {Element} element */
 function isEditorRoot(element) {
-  return element instanceof HTMLElement && element.isContentEditable && !element.parentElement?.isContentEditable;
+  if (!(element instanceof HTMLElement) || !element.isContentEditable) return false;
+  return element === document.body || (!!element.parentElement && !element.parentElement.isContentEditable);
 }
 
 /** The role of a control that says what it is, by its tag or by ARIA. Empty for anything else. @param {Element} element */
 function controlRole(element) {
   const stated = statedRole(element);
+  // The part of a dropdown that shows its value is not a second control.
+  if (/textbox|combobox/.test(stated) && !takesText(element) && parentOf(element)?.closest("[role=combobox]"))
+    return "";
   if (CONTROL_ROLES.has(stated)) return stated;
   if (element instanceof HTMLInputElement) return INPUT_ROLES[element.type] ?? "textbox";
   if (element instanceof HTMLSelectElement) return element.multiple || element.size > 1 ? "listbox" : "combobox";
@@ -74,6 +78,17 @@ function unstatedRole(element, style, scope) {
   if (element === document.body || element === document.documentElement) return "";
   if (element instanceof HTMLLabelElement && element.control) return "";
   if (scope.delegated || (style.cursor === "pointer" && !scope.pointer)) return "clickable";
+  if (
+    scope.served &&
+    isList(element) &&
+    !descendants(element)
+      .take(20)
+      .some((part) => getComputedStyle(part).cursor === "pointer")
+  )
+    return "clickable";
+  // A grid's cells and column handles all listen, and listing each would bury its rows.
+  if (style.cursor.endsWith("resize") && !element.textContent?.trim()) return "";
+  if (statedRole(element) === "gridcell" && scope.inRow) return "";
   if (element.getAttribute("draggable") === "true") return "draggable";
   if (/grab|move/.test(style.cursor) && getComputedStyle(parentOf(element) ?? element).cursor !== style.cursor) {
     return "draggable";
@@ -137,6 +152,7 @@ function valueIn(element, role, limit) {
   }
   if (!FIELD_ROLES.has(role)) return "";
   if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
+    if (element.localName === "textarea" && surfaceOf(element) !== element) return "";
     return isSecret(element) ? (element.value ? "••••••" : "") : shorten(element.value, limit);
   }
   const stated = element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow");
@@ -147,7 +163,9 @@ function valueIn(element, role, limit) {
 function optionsOf(element) {
   const list = element instanceof HTMLInputElement ? element.list : element;
   if (!(list instanceof HTMLSelectElement || list instanceof HTMLDataListElement)) return "";
-  const labels = [...list.options].filter((o) => !o.disabled && !o.hidden).map((o) => squash(o.label || o.value));
+  const labels = [...list.options]
+    .filter((o) => !o.matches(":disabled") && !o.hidden)
+    .map((o) => squash(o.label || o.value));
   const listed = labels.filter(Boolean).slice(0, LISTED_OPTIONS);
   const more = labels.length > LISTED_OPTIONS ? `, +${labels.length - LISTED_OPTIONS} more` : "";
   return listed.length ? `options: ${listed.map((label) => shorten(label, 40)).join(", ")}${more}` : "";
@@ -162,6 +180,8 @@ function detailOf(element, role, name) {
   const hint = squash(element.getAttribute("placeholder"));
   const details = element.localName === "summary" ? element.parentElement : null;
   const expanded = details instanceof HTMLDetailsElement ? String(details.open) : aria("expanded");
+  const sublist = sublistOf(element) ?? sublistOf(parentOf(element));
+  const opensMenu = (aria("haspopup") ?? "false") !== "false" && role !== "combobox" && expanded === null;
   const highlighted = /(^|[\s_-])(selected|active|checked|current)($|\s)/.test(element.getAttribute("class") ?? "");
   const low = input ? input.min || "0" : aria("valuemin");
   const high = input ? input.max || "100" : aria("valuemax");
@@ -178,6 +198,9 @@ function detailOf(element, role, name) {
     (aria("selected") === "true" || (highlighted && !FIELD_ROLES.has(role) && !TOGGLE_ROLES.has(role))) && "selected",
     aria("current") && aria("current") !== "false" && "current",
     expanded === "true" ? "expanded" : expanded === "false" && role !== "combobox" && "collapsed",
+    expanded === null &&
+      (sublist ? !sublist.checkVisibility({ visibilityProperty: true }) : opensMenu) &&
+      "opens more (hover or click)",
     aria("sort") && aria("sort") !== "none" && `sorted ${aria("sort")}`,
     !value && (element.hasAttribute("required") || aria("required") === "true") && "required",
     (aria("invalid") === "true" || element.matches(":user-invalid")) && "invalid",

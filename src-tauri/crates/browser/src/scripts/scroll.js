@@ -35,7 +35,7 @@ function scrollArea(ref, screens) {
   const axis = screens.y ? "down" : "across";
   /** @param {Element} at */
   const scrolls = (at) => scrollAxes(at, getComputedStyle(at))[axis];
-  const inner = element && !scrolls(element) ? [...element.querySelectorAll("*")].slice(0, 200).find(scrolls) : null;
+  const inner = element && !scrolls(element) ? descendants(element).take(200).find(scrolls) : null;
   const area = element ? (inner ?? nearest(element, scrolls) ?? pageScroller()) : mainScroller(axis);
   const [width, height] = area === pageScroller() ? [innerWidth, innerHeight] : [area.clientWidth, area.clientHeight];
   const before = area.scrollTop + area.scrollLeft;

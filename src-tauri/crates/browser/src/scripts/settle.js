@@ -10,6 +10,7 @@ const COSMETIC =
 
 /** @type {WeakSet<Animation>} */
 let earlierAnimations = new WeakSet();
+let awaitedLoad = false;
 let downloadRequested = false;
 let watchingDownloads = false;
 
@@ -52,13 +53,19 @@ function eventOrPause(target, type, limit) {
  */
 async function settle({ spent, limit, draw }) {
   let began = performance.now() - spent;
-  if (document.readyState === "loading") {
+  // A document that never finishes loading is waited for once, and one that a script writes not at all.
+  const fresh =
+    !awaitedLoad &&
+    location.href !== "about:blank" &&
+    performance.getEntriesByType("navigation")[0]?.name !== "about:blank";
+  awaitedLoad = true;
+  if (fresh && document.readyState === "loading") {
     await eventOrPause(document, "DOMContentLoaded", Math.max(0, limit - spent));
     began = performance.now();
   }
   watchChanges();
   changes.acting = true;
-  if (document.readyState === "interactive") {
+  if (fresh && document.readyState === "interactive") {
     await eventOrPause(window, "load", LOAD_PATIENCE - (performance.now() - began));
   }
   if (draw) await nextFrame();
@@ -89,11 +96,18 @@ async function settle({ spent, limit, draw }) {
   changes.acting = false;
   return {
     waited,
-    requests: work.requests,
-    loading: document.readyState === "loading",
+    loading:
+      (fresh && window === top && document.readyState === "loading") ||
+      work.requests > 0 ||
+      (work.repeats > 0 && isGrowing() && performance.now() - began > REPEAT_PATIENCE),
     changed: changes.count > 0,
     download: downloadRequested,
   };
+}
+
+/** Whether elements are still being added, as when results arrive one by one. A clock only changes its text. */
+function isGrowing() {
+  return performance.now() - changes.grew < 400;
 }
 
 /** Scroll events come once a frame while anything glides. */

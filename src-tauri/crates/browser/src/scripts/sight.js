@@ -73,8 +73,8 @@ function hasOtherBacking(element, ink) {
       if (style.content !== "none" && style.position === "absolute" && backs(style)) return true;
     }
     if (parseColour(getComputedStyle(holder).backgroundColor)[3] === 1) break;
-    for (const other of [...(holder.parentNode?.children ?? [])].slice(0, 30)) {
-      if (other === holder || !holds(boxOf(other), centre)) continue;
+    for (const other of childrenOf(parentOf(holder) ?? holder).take(60)) {
+      if (!(other instanceof Element) || other === holder || !holds(boxOf(other), centre)) continue;
       const media = "img,video,canvas,svg,picture,iframe";
       if (other.matches(media) || other.querySelector(media) || backs(getComputedStyle(other))) return true;
     }
@@ -92,6 +92,17 @@ function isLegible(element, style) {
   if (style.textShadow !== "none" || Number.parseFloat(style.webkitTextStrokeWidth) > 0) return true;
   if (nearest(element, (at) => getComputedStyle(at).backgroundClip === "text")) return true;
   return ink[3] > FAINTEST_OPACITY && hasOtherBacking(element, ink);
+}
+
+/** The words in an element's `::before` or `::after`, if a person could read them. @param {Element} element @param {string} side */
+function generatedText(element, side) {
+  const style = getComputedStyle(element, side);
+  const text = /^"([^"]*[\p{L}\p{N}]{2}[^"]*)"/u.exec(style.content)?.[1];
+  if (!text || style.display === "none" || presenceOf(style) < FAINTEST_OPACITY || !isShown(element)) return "";
+  const backed =
+    standsOut(parseColour(style.color), parseColour(style.backgroundColor)) &&
+    parseColour(style.backgroundColor)[3] === 1;
+  return (backed && style.visibility === "visible") || isLegible(element, style) ? squash(text) : "";
 }
 
 /** How much of the element's opacity is left, or 0 if it is clipped to nothing. @param {CSSStyleDeclaration} style */

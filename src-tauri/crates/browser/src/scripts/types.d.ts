@@ -35,7 +35,10 @@ interface Line {
   /** What follows the ref: the value and the states. */
   detail?: string;
   wantsRef?: boolean;
+  /** It is used by coordinates, so the view gives them. */
+  placed?: boolean;
   isRow?: boolean;
+  ticking?: boolean;
   cover?: Element;
 }
 
@@ -50,6 +53,8 @@ interface Scope {
   depth: number;
   /** The parent handles clicks for each of its children. */
   delegated: boolean;
+  /** An ancestor handles clicks for the items of any list here. */
+  served?: boolean;
   /** Text here is already the name of a control. */
   muted: boolean;
   inRow: boolean;

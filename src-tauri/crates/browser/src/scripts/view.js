@@ -60,6 +60,27 @@ function splitAtModal(lines) {
   return { free, blocked };
 }
 
+/** The text that is selected, if any is. @returns {Line[]} */
+function selectionLine() {
+  const focused = focusedElement();
+  const field = isTextInput(focused) ? focused : null;
+  const selected = field
+    ? field.value.slice(field.selectionStart ?? 0, field.selectionEnd ?? 0)
+    : String(getSelection());
+  const element = field ?? getSelection()?.anchorNode?.parentElement;
+  const name = shorten(squash(selected), 80);
+  if (!name || !element || isSecret(element) || !isShown(element)) return [];
+  // A selection can hold text that nobody could see.
+  const around = field ? squash(field.value) : seenText(commonAncestorOfSelection() ?? element, 20_000);
+  if (!around.includes(name.replace(/…$/, ""))) return [];
+  return [{ node: document, element, role: "selected text", name, box: boxOf(element), depth: 0 }];
+}
+
+function commonAncestorOfSelection() {
+  const node = getSelection()?.getRangeAt(0).commonAncestorContainer;
+  return node instanceof Element ? node : node?.parentElement;
+}
+
 /** Makes lines into what Rust receives. @param {Line[]} lines @param {Map<Line, number>} refs */
 function publish(lines, refs) {
   return lines.map((line) => {
@@ -72,8 +93,9 @@ function publish(lines, refs) {
       name: line.name,
       detail: [line.detail, line.cover && line.wantsRef && "covered"].filter(Boolean).join(" "),
       local: refs.get(line),
+      placed: line.placed,
       bounds: plainBox(box),
-      ticking: isTicking(element),
+      ticking: !!line.ticking || isTicking(element),
       frame: line.role === "frame" ? frameOf(element) : undefined,
     };
   });
@@ -117,7 +139,12 @@ function look({ band, backdrop, within }) {
   beginLook(backdrop);
   watchChanges();
   const scroller = pageScroller();
-  const page = { url: location.href, title: squash(document.title), kind: document.contentType, width: innerWidth };
+  const page = {
+    url: location.href.replace(/#$/, ""),
+    title: squash(document.title),
+    kind: document.contentType,
+    width: innerWidth,
+  };
   if (!scroller) return page;
   const root = within === null ? document.documentElement : lookUp(within);
   if (!(root instanceof Element)) return { ...page, obstacle: root };
@@ -132,6 +159,7 @@ function look({ band, backdrop, within }) {
   const lines = walk.through(root, within === null ? rootScope() : scopeAround(root));
   markCovers(lines, floating);
   const { free, blocked } = splitAtModal(lines);
+  free.push(...selectionLine());
 
   const mapped = within === null && !blocked.length && scroller.scrollHeight > innerHeight + 2;
   const none = { lines: [], more: false };
@@ -157,6 +185,7 @@ function look({ band, backdrop, within }) {
     ({ node, element }) =>
       !shown.has(node) && node.isConnected && isShown(element) && isOutOfSight(node, element, onScreen),
   );
+  const messages = within === null ? takeMessages(lines) : [];
   if (within === null) lastLines = lines;
   return {
     ...page,
@@ -167,7 +196,7 @@ function look({ band, backdrop, within }) {
     below: side(below, scroller.scrollHeight - scrollY - region.bottom, counts.below),
     cutShort: walk.cutShort,
     displaced: displaced.map((line) => keyOf(line.node)),
-    messages: within === null ? takeMessages(lines) : [],
+    messages,
     unprobed: unprobed.length > 0,
   };
 }

@@ -4,6 +4,8 @@ const MOST_LINES = 700;
 const MANY_CHILDREN = 200;
 const LONGEST_LINE = 4000;
 const WALK_MILLISECONDS = 1500;
+const SMALL_BLOCK = 200;
+const SEPARATORS = /^[|·•»›/ ]*$/;
 const SHADOW_HOSTS = /^(div|span|p|section|article|aside|header|footer|main|nav|body|blockquote|h[1-6])$|-/;
 
 /** @type {WeakSet<Element>} Elements that CDP has checked for a closed shadow root. */
@@ -21,7 +23,7 @@ function suspectOfClosedRoot(element) {
 class Walk {
   /** @type {Line[]} */
   lines = [];
-  /** @type {{ text: string, first: Text | null, box: Box, depth: number, links: Line[], worded: boolean }} */
+  /** @type {{ text: string, first: Node | null, box: Box, depth: number, links: Line[], worded: boolean, ticking: boolean }} */
   run = Walk.emptyRun();
   /** @type {Set<Element>} */
   listed = new Set();
@@ -38,7 +40,7 @@ class Walk {
   }
 
   static emptyRun() {
-    return { text: "", first: null, box: EVERYWHERE, depth: 0, links: [], worded: false };
+    return { text: "", first: null, box: EVERYWHERE, depth: 0, links: [], worded: false, ticking: false };
   }
 
   /** @param {Element} root @param {Scope} scope */
@@ -64,7 +66,7 @@ class Walk {
     const shows = this.shows(box, clipFor(style, scope));
     const present = scope.opacity * presenceOf(style) >= FAINTEST_OPACITY && style.visibility === "visible";
     if (element.matches("input,select,textarea")) return this.field(element, box, scope, shows, present);
-    if (!shows && !this.mayReachIn(element, style, box)) return;
+    if (!shows && !this.mayReachIn(element, style, box, clipFor(style, scope))) return;
     const inside = scopeInside(element, style, box, scope, this.region === EVERYWHERE);
     if (inside.opacity < FAINTEST_OPACITY) return;
     suspectOfClosedRoot(element);
@@ -72,18 +74,27 @@ class Walk {
     const apart = !/^(inline|contents|ruby|box)/.test(flowOf(style));
     if (apart && !scope.inRow) this.flush();
     else if (style.display !== "inline" && style.display !== "contents") this.space();
+    if (style.listStyleType === "decimal" && element instanceof HTMLLIElement && !scope.muted) {
+      this.run.text += `${ordinalOf(element)}. `;
+    }
+    const { region } = this;
+    // A paragraph or card on the edge of the screen is given whole, not with holes in it.
+    if (apart && shows && heightOf(box) < SMALL_BLOCK && (box.top < region.top || box.bottom > region.bottom)) {
+      this.region = { ...region, top: Math.min(region.top, box.top), bottom: Math.max(region.bottom, box.bottom) };
+    }
     const tookIt = shows && present && this.special(element, style, box, scope, inside);
     if (!tookIt) this.contents(element, style, box, inside);
+    this.region = region;
     if (apart && !scope.inRow) this.flush();
     else if (style.display !== "inline" && style.display !== "contents") this.space();
   }
 
-  /** Whether an element that is out of the region may still have content in it. @param {Element} element @param {CSSStyleDeclaration} style @param {Box} box */
-  mayReachIn(element, style, box) {
+  /** Whether an element that is out of the region may still have content in it. @param {Element} element @param {CSSStyleDeclaration} style @param {Box} box @param {Box} clip */
+  mayReachIn(element, style, box, clip) {
     if (!isRoomy(box) || this.carriers.has(element) || !ownsOverflow(element)) return true;
     if (style.overflow !== "visible") return false;
     const right = box.left + element.scrollWidth;
-    return this.shows({ left: box.left, top: box.top, right, bottom: box.top + element.scrollHeight }, EVERYWHERE);
+    return this.shows({ left: box.left, top: box.top, right, bottom: box.top + element.scrollHeight }, clip);
   }
 
   /** @param {Element} element @param {Box} box @param {Scope} scope @param {boolean} shows @param {boolean} present */
@@ -120,15 +131,14 @@ class Walk {
       return true;
     }
     if (element.matches("canvas,video") || (element.localName === "svg" && areaOf(box) > 6000)) {
-      const place = `at ${Math.round(box.left)},${Math.round(box.top)} size ${Math.round(widthOf(box))}x${Math.round(heightOf(box))}`;
       const line = this.add(
         element,
-        element.localName === "video" ? "video" : "canvas",
+        element.localName === "svg" ? "drawing" : element.localName,
         statedName(element),
         box,
         scope,
       );
-      Object.assign(line, { wantsRef: true, detail: window === top ? place : "" });
+      Object.assign(line, { wantsRef: true, placed: true });
       if (element.localName === "svg") this.nested(element, style, inside);
       return true;
     }
@@ -147,36 +157,53 @@ class Walk {
     }
     if (!isHeading(element) || scope.inRow) return false;
     const title = seenText(element, 300);
-    if (title) this.add(element, "heading", title, box, scope);
+    const line = title ? this.add(element, "heading", title, box, scope) : null;
     this.nested(element, style, { ...inside, muted: true });
+    // A heading that is one link or button needs one line.
+    const last = this.lines.at(-1);
+    if (last && this.lines.at(-2) === line && last.name === title) {
+      this.lines.splice(-2, 2, { ...last, depth: scope.depth, detail: `heading ${last.detail ?? ""}`.trim() });
+    }
     return true;
   }
 
   /** Whether the label's words are its control's name. Lists a control that only its label shows. @param {HTMLLabelElement} label @param {Element} control @param {Scope} scope */
   label(label, control, scope) {
+    if (!controlRole(control)) return false;
     const surface = surfaceOf(control);
     if (surface === label) this.control(control, controlRole(control), boxOf(label), scope);
-    if (!control.checkVisibility() && surface !== label) return false;
+    if (surface !== label && !isShown(surface)) return false;
     return nameOf(control, controlRole(control)).includes(seenText(label, LONGEST_NAME + 1));
   }
 
   /** @param {Element} element @param {string} role @param {CSSStyleDeclaration} style @param {Box} box @param {Scope} scope @param {Scope} inside */
   unstated(element, role, style, box, scope, inside) {
-    const vast = areaOf(box) > innerWidth * innerHeight * 0.5 && window === top;
+    const vast = areaOf(overlap(box, viewportBox())) > innerWidth * innerHeight * 0.5 && window === top;
     const scrolls = Object.values(scrollAxes(element, style)).some(Boolean);
     if (scrolls || (vast && element.childElementCount > 0 && role !== "drop zone" && !isList(element))) return false;
     if (role === "drop zone") {
       this.add(element, role, statedName(element) || seenText(element, 30), box, scope).wantsRef = true;
       this.nested(element, style, inside);
-    } else if (role === "clickable" && !scope.delegated && !isRow(element) && isList(element)) {
-      this.contents(element, style, box, { ...inside, delegated: true });
+    } else if (
+      role === "clickable" &&
+      (element.matches("ul,ol") || (!scope.delegated && !isRow(element) && isList(element)))
+    ) {
+      this.contents(element, style, box, { ...inside, delegated: true, served: false });
     } else if (
       element.querySelector(CONTROLS) &&
-      (style.cursor !== "pointer" || wrapsOneControl(element)) &&
+      (wrapsOneControl(element) || (style.cursor !== "pointer" && !isCard(element, box))) &&
       role === "clickable"
     ) {
       // A listener above real controls is nearly always there for them.
       return false;
+    } else if (
+      role === "clickable" &&
+      style.cursor !== "pointer" &&
+      !isRow(element) &&
+      !sublistOf(element) &&
+      servesItsParts(element)
+    ) {
+      this.contents(element, style, box, { ...inside, served: true });
     } else if (isRow(element)) {
       const first = this.lines.length;
       this.contents(element, style, box, inside);
@@ -189,12 +216,17 @@ class Walk {
 
   /** @param {Element} element @param {string} role @param {CSSStyleDeclaration} style @param {Box} box @param {Scope} scope @param {Scope} inside */
   controlWithContents(element, role, style, box, scope, inside) {
-    const line = this.control(element, role, box, scope);
+    const line = this.control(element, role, overlap(box, clipFor(style, scope)), scope);
     if (!line) return true;
     const inProse = scope.inRow || (style.display === "inline" && (role === "link" || role === "clickable"));
     if (inProse && !scope.muted && !FIELD_ROLES.has(role) && role !== "button") {
       // The sentence keeps the link's words, and the link follows it.
       this.children(element, style, { ...inside, inRow: true, pointer: true }, false);
+      return true;
+    }
+    const sublist = sublistOf(element);
+    if (sublist) {
+      this.element(sublist, { ...inside, depth: inside.depth + 1, pointer: false, delegated: role === "clickable" });
       return true;
     }
     const long = line.name.endsWith("…") || (line.detail ?? "").includes('…"');
@@ -216,7 +248,8 @@ class Walk {
     if (named && squash(this.run.text).replace(/\s*:$/, "") === name) this.run = Walk.emptyRun();
     const inline = getComputedStyle(element).display === "inline" && (role === "link" || role === "clickable");
     const line = this.add(element, role, name, box, inline ? { ...scope, inRow: true } : scope);
-    return Object.assign(line, { wantsRef: true, detail: detailOf(element, role, name) });
+    const placed = element instanceof SVGElement && !!element.ownerSVGElement;
+    return Object.assign(line, { wantsRef: true, placed, detail: detailOf(element, role, name) });
   }
 
   /** @param {Element} element @param {string} role @param {string} name @param {Box} box @param {Scope} scope @returns {Line} */
@@ -237,16 +270,16 @@ class Walk {
       return this.nested(element, style, inside);
     }
     if (inside.inRow || !isRow(element)) return this.children(element, style, inside);
-    const cells = [...childrenOf(element)].filter((cell) => cell instanceof Element);
-    cells.forEach((cell, index) => {
-      if (index) this.run.text += "\0";
+    for (const cell of childrenOf(element)) {
+      if (!(cell instanceof Element)) continue;
+      if (cell.matches(CELLS) || cell.textContent?.trim()) this.run.text += "\0";
       this.element(cell, { ...inside, inRow: true });
-    });
+    }
     this.run.text = this.run.text
       .split("\0")
       .map(squash)
       .join(" | ")
-      .replace(/^[ |]+$|( \| )+$/, "");
+      .replace(/^ \| |( \| )+$/g, "");
     this.flush(element);
   }
 
@@ -262,6 +295,7 @@ class Walk {
     const clip = overlap(inside.clip, this.region);
     /** @type {boolean | undefined} */
     let legible;
+    this.generated(element, "::before", inside);
     for (const child of childrenNear(element, clip, this.carriers)) {
       if (child instanceof Element) this.element(child, inside);
       if (!(child instanceof Text) || inside.muted) continue;
@@ -275,7 +309,17 @@ class Walk {
       if (!child.data.trim()) this.flush();
       else if (legible && this.shows(box, inside.clip)) this.words(child, box, inside, code);
     }
+    this.generated(element, "::after", inside);
     if (!ownWords) this.run.worded = worded;
+  }
+
+  /** Words that a style sheet writes, such as a "Sold out" badge. @param {Element} element @param {string} side @param {Scope} scope */
+  generated(element, side, scope) {
+    const text = scope.muted ? "" : generatedText(element, side);
+    if (!text) return;
+    if (!this.run.first) Object.assign(this.run, { first: element, box: boxOf(element), depth: scope.depth });
+    this.run.text += ` ${text} `;
+    this.run.worded = true;
   }
 
   /** @param {Text} node @param {Box} box @param {Scope} scope @param {boolean} keepLines */
@@ -285,6 +329,7 @@ class Walk {
       if (index) this.flush();
       if (!this.run.first) Object.assign(this.run, { first: node, box, depth: scope.depth });
       this.run.text += piece;
+      this.run.ticking ||= !!node.parentElement && isTicking(node.parentElement);
       this.run.worded ||= /[\p{L}\p{N}]/u.test(piece);
     });
   }
@@ -295,24 +340,30 @@ class Walk {
 
   /** Ends the current line of text, and lists the links that were in it. @param {Element} [row] */
   flush(row) {
-    const { text, first, box, depth, links, worded } = this.run;
+    const { text, first, box, depth, links, worded, ticking } = this.run;
     if (!first && !links.length) {
       this.run.text = "";
       return;
     }
     this.run = Walk.emptyRun();
     const name = shorten(squash(text), LONGEST_LINE);
-    const said = name && (worded || !links.length || links.some((link) => link.name.endsWith("…")));
-    const element = row ?? (first && parentOf(first));
+    const said = !SEPARATORS.test(name) && (worded || !links.length || links.some((link) => link.name.endsWith("…")));
+    const element = row ?? (first instanceof Element ? first : first && parentOf(first));
     if (first && element && said) {
       const last = this.lines.at(-1);
       // Boxes side by side, such as the cells of a grid made of divs, read as one row.
       const beside = last && !last.role && !row && !last.isRow && last.depth === depth && last.node !== first;
       if (beside && Math.abs(last.box.top - box.top) < 4 && box.left >= last.box.right - 1 && heightOf(last.box) < 40) {
         last.name += ` | ${name}`;
+        last.ticking ||= ticking;
         last.box = { ...plainBox(last.box), right: box.right };
       } else {
-        this.lines.push({ node: row ?? first, element, role: "", name, box, depth, isRow: !!row });
+        // Text that is replaced inside its element is still the same line.
+        const node =
+          row ??
+          (element.childNodes.length === 1 && !this.lines.some((line) => line.node === element) ? element : first);
+        const detail = name.length < LONGEST_LINE ? "" : "(cut: read the page for the rest)";
+        this.lines.push({ node, element, role: "", name, detail, box, depth, isRow: !!row, ticking });
       }
       for (const link of links) link.depth = depth + 1;
     }

@@ -120,7 +120,10 @@ impl State {
                 closed.map(|tab| tab.id.clone()).inspect(|id| self.remove_tab(id)).is_some()
             }
             Event::TargetChanged { target_info } => {
-                self.tab_mut(&target_info.target_id).map(|tab| tab.title.clone_from(&target_info.title)).is_some()
+                // A page with no title yet is given its address as one.
+                let titled =
+                    self.tab_mut(&target_info.target_id).filter(|_| !target_info.url.contains(&target_info.title));
+                titled.map(|tab| tab.title.clone_from(&target_info.title)).is_some()
             }
             Event::DownloadBegan { frame_id, guid, suggested_filename } => {
                 let Some(frame) = self.tabs.iter_mut().find_map(|tab| tab.frames.get_mut(frame_id)) else {
@@ -140,7 +143,7 @@ impl State {
                         let blank = url.is_empty() || url == "about:blank";
                         self.awaited_popup = Some(AwaitedPopup { until: Instant::now() + POPUP_PATIENCE, blank });
                     }
-                    Event::Navigated { frame } if frame.id == tab.id => self.live.highlight = None,
+                    Event::Navigated { frame } if frame.id == tab.id => self.live.turn_page(),
                     _ => {}
                 }
                 tab.apply(session, event)

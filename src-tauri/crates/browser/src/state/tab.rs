@@ -46,8 +46,14 @@ pub(crate) struct Tab {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Health {
     Sound,
-    /// It has failed to answer once.
-    Doubtful,
+    /// It failed to answer, and may only be busy.
+    Busy {
+        since: Instant,
+    },
+    /// A script in it had to be stopped.
+    Interrupted,
+    /// Its scripts hang again as soon as they are stopped.
+    Hung,
     Crashed,
 }
 
@@ -69,8 +75,8 @@ pub(crate) struct Frame {
     pub(crate) world: Option<World>,
     /// Whether its parent's world knows which element holds it.
     pub(crate) adopted: bool,
-    /// It has left a question unanswered, and is not asked another until it answers.
-    pub(crate) silent: bool,
+    /// Counts its failures to answer. One that keeps hanging is left alone, so that it cannot slow every step.
+    pub(crate) strikes: u8,
     pub(crate) url: String,
 }
 
@@ -99,9 +105,13 @@ impl Frame {
             navigation: Navigation::Idle,
             world: None,
             adopted: false,
-            silent: false,
+            strikes: 0,
             url: String::new(),
         }
+    }
+
+    pub(crate) fn is_silent(&self) -> bool {
+        self.strikes >= 2
     }
 
     pub(crate) fn is_navigating(&self) -> bool {
@@ -279,6 +289,7 @@ impl Tab {
         if committed.id == self.id {
             self.url.clone_from(url);
             self.failure = verdict.or_else(|| committed.unreachable_url.as_ref().map(|_| explain("")));
+            self.title.clear();
             self.health = Health::Sound;
             self.chooser = None;
             self.resources.clear();

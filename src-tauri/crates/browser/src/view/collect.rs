@@ -7,7 +7,7 @@ use futures::future::{BoxFuture, join_all};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Line, Part, View};
+use super::{Line, MORE_HEADINGS, Part, View};
 use crate::refs::Place;
 use crate::turn::{Element, Turn};
 use crate::{Error, Notice, Rect, Result};
@@ -35,6 +35,7 @@ pub(super) struct Share {
     messages: Vec<String>,
     pub(super) matches: usize,
     pub(super) unseen: usize,
+    pub(super) folded: usize,
 }
 
 #[derive(Deserialize)]
@@ -47,6 +48,8 @@ struct RawLine {
     local: Option<u64>,
     bounds: Rect,
     ticking: bool,
+    #[serde(default)]
+    placed: bool,
     frame: Option<ChildFrame>,
 }
 
@@ -106,6 +109,9 @@ impl Turn<'_> {
         let (above, below, modal) = (side(&share.above), side(&share.below), !share.blocked.is_empty());
         let [url, title, position] = [&mut share.url, &mut share.title, &mut share.position].map(std::mem::take);
         let url = if url.starts_with("chrome-error:") { self.with_tab(|tab| tab.url.clone())? } else { url };
+        if within.is_none() {
+            self.change_tab(|tab| tab.title.clone_from(&title))?;
+        }
         let document = tree.document;
         let Spliced { lines, displaced, frames, messages } = self.splice(tree);
         self.memory.notices.extend(messages.into_iter().map(Notice::Message));
@@ -201,12 +207,13 @@ impl Turn<'_> {
             detail: raw.detail,
             bounds: raw.bounds,
             ticking: raw.ticking,
+            placed: raw.placed,
             part,
         };
         let map = |turn: &mut Self, word: &str, raw: Option<RawSide>| {
             let Some(RawSide { side, lines, more }) = raw else { return Vec::new() };
             let landmarks: Vec<_> = lines.into_iter().map(|raw| line(turn, raw, Part::Map)).collect();
-            let rest = more.then(|| Line::remark(1, "(more headings)".to_owned(), Part::Map));
+            let rest = more.then(|| Line::remark(1, MORE_HEADINGS.to_owned(), Part::Map));
             [Line::remark(0, side.describe(word), Part::Map)].into_iter().chain(landmarks).chain(rest).collect()
         };
 

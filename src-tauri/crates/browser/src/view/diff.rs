@@ -1,12 +1,13 @@
 //! What differs between two views of one page.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::{Line, Part, View, shorten};
 use crate::Sight;
 
+const STATES: [&str; 6] = ["checked", "disabled", "selected", "pressed", "invalid", "covered"];
 const MOST_GONE: usize = 8;
 /// Below this size, changes are always clearer than a whole view.
 const SMALL_CHANGES: usize = 400;
@@ -25,12 +26,17 @@ impl View {
         }
         removed.retain(|line: &&Line| !line.key.is_some_and(|key| self.displaced.contains(&key)));
         let moved_on = self.header() != earlier.header();
-        let ticks_only = removed.iter().all(|line| line.ticking) && added.iter().all(|at| new[*at].ticking);
-        if ticks_only && !moved_on {
+        // A clock or a counter that was already running is no news.
+        let ticks: HashSet<_> =
+            added.iter().map(|at| new[*at]).filter(|line| line.ticking).map(without_digits).collect();
+        let ticked: HashSet<_> =
+            removed.extract_if(.., |line| ticks.contains(&without_digits(line))).map(without_digits).collect();
+        added.retain(|at| !(new[*at].ticking && ticked.contains(&without_digits(new[*at]))));
+        if added.is_empty() && removed.is_empty() && !moved_on {
             return None;
         }
 
-        let old_keys: HashSet<_> = removed.iter().filter_map(|line| line.key).collect();
+        let before: HashMap<_, _> = removed.iter().map(|line| (line.key, *line)).collect();
         let new_keys: HashSet<_> = added.iter().filter_map(|at| new[*at].key).collect();
         let mut report: Vec<String> = moved_on.then(|| self.header()).into_iter().collect();
         let mut last_listed = None;
@@ -39,10 +45,13 @@ impl View {
             // A control in a row means little without the row.
             let parent = new[..at].iter().rposition(|other| other.depth < line.depth);
             if let Some(parent) = parent.filter(|parent| last_listed < Some(*parent)) {
-                report.push(format!("  {}", shorten(&new[parent].label(), 100)));
+                let context = Line { reference: None, ..new[parent].clone() };
+                report.push(format!("  {}", shorten(&context.text(), 100)));
             }
-            let altered = line.key.is_some_and(|key| old_keys.contains(&key));
-            report.push(format!("{} {line}", if altered { '~' } else { '+' }));
+            report.push(match before.get(&line.key) {
+                Some(was) => format!("~ {line}{}", unspoken_change(was, line, new[..at].last().copied())),
+                None => format!("+ {line}"),
+            });
             last_listed = Some(at);
         }
         // These carry no refs, since theirs are no longer of use.
@@ -58,6 +67,24 @@ impl View {
     }
 }
 
+/// What an altered line does not show by itself: a new place, or a state that it has lost.
+fn unspoken_change(was: &Line, line: &Line, previous: Option<&Line>) -> String {
+    if was.text() == line.text() {
+        return previous.map_or(" (moved to the top)".to_owned(), |previous| {
+            format!(" (moved after {})", shorten(&previous.label(), 50))
+        });
+    }
+    let has = |line: &Line, state: &str| {
+        line.detail.rsplit('"').next().is_some_and(|states| states.split(' ').any(|word| word == state))
+    };
+    let lost: Vec<_> = STATES.iter().copied().filter(|state| has(was, state) && !has(line, state)).collect();
+    if lost.is_empty() { String::new() } else { format!(" (no longer {})", lost.join(" or ")) }
+}
+
 fn on_screen(view: &View) -> Vec<&Line> {
     view.lines.iter().filter(|line| line.part != Part::Map && line.key.is_some()).collect()
+}
+
+fn without_digits(line: &Line) -> String {
+    line.label().replace(|c: char| c.is_ascii_digit(), "")
 }

@@ -20,6 +20,8 @@ pub struct Found {
     pub matches: usize,
     /// Further places that hold the words. Some may be hidden.
     pub more: usize,
+    /// Places that hold the words but are not displayed, such as a closed section.
+    pub folded: usize,
     /// False when the page was too large to search to its end.
     pub whole: bool,
 }
@@ -49,8 +51,11 @@ impl Context {
         }
         let mut turn = self.turn(Need::Page).await?;
         let request = json!({ "source": source, "flags": flags, "most": most, "backdrop": null });
-        let tree = turn.gather(turn.tab.clone(), "search", request, None, 0).await?;
-        let mut found = Found { text: String::new(), matches: 0, more: 0, whole: true };
+        let tree = turn.gather(turn.tab.clone(), "search", request, None, 0).await.map_err(|error| match error {
+            Error::Script(message) if message.starts_with("SyntaxError") => Error::Invalid(message),
+            error => error,
+        })?;
+        let mut found = Found { text: String::new(), matches: 0, more: 0, folded: 0, whole: true };
         found.count(&tree);
         let mut lines = turn.splice(tree).lines;
         // A frame is worth naming only for what was found in it.
@@ -69,6 +74,7 @@ impl Found {
     fn count(&mut self, tree: &Tree) {
         self.matches += tree.share.matches;
         self.more += tree.share.unseen;
+        self.folded += tree.share.folded;
         self.whole &= !tree.share.cut_short;
         tree.children.iter().flatten().for_each(|child| self.count(child));
     }

@@ -14,6 +14,7 @@ use crate::{Nearby, Point, Rect};
 
 /// A whole answer, notices included, stays within 12,000 characters.
 pub const VIEW_BUDGET: usize = 11_000;
+const MORE_HEADINGS: &str = "(more headings: reading the page gives its outline)";
 const NEAREST_CONTROLS: usize = 5;
 
 pub(crate) struct View {
@@ -47,6 +48,8 @@ pub(crate) struct Line {
     pub(crate) bounds: Rect,
     /// It changes by itself, like a clock.
     ticking: bool,
+    /// It is used by coordinates, so its line gives them.
+    placed: bool,
     part: Part,
 }
 

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Line, Part, VIEW_BUDGET, View};
+use super::{Line, MORE_HEADINGS, Part, VIEW_BUDGET, View};
 
 /// What lies behind a modal is context, and gets little room.
 const BLOCKED_BUDGET: usize = 900;
@@ -42,7 +42,8 @@ impl Line {
     /// The line without its indent.
     pub(super) fn text(&self) -> String {
         let reference = self.reference.map(|number| format!(" [e{number}]")).unwrap_or_default();
-        format!("{}{reference} {}", self.label(), defuse(&self.detail)).trim_end().to_owned()
+        let place = if self.placed { format!(" {}", self.bounds) } else { String::new() };
+        format!("{}{reference}{place} {}", self.label(), defuse(&self.detail)).trim_end().to_owned()
     }
 
     fn size(&self) -> usize {
@@ -76,7 +77,7 @@ fn cut(lines: &mut Vec<Line>, part: Part, budget: usize, remark: impl Fn(usize) 
 /// Fits lines into `budget` characters.
 pub(super) fn fit(lines: &mut Vec<Line>, budget: usize) {
     cut(lines, Part::Blocked, BLOCKED_BUDGET, |dropped| format!("({dropped} more lines)"));
-    cut(lines, Part::Map, budget / 5, |_| "(more headings)".to_owned());
+    cut(lines, Part::Map, budget / 5, |_| MORE_HEADINGS.to_owned());
     for limit in PASSAGE_LIMITS {
         if size(lines) <= budget {
             return;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use async_trait::async_trait;
 use errand_agent::{Intent, ToolOutput};
-use errand_browser::{Cell, Extraction, Records, Sight};
+use errand_browser::{Cell, Extraction, Pasted, Records, Sight};
 use errand_policy::Effect;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -139,7 +139,12 @@ impl Call for ReadCells {
         let (from, to) = self.range.split_once(':').unwrap_or((&self.range, &self.range));
         let (from, to): (Cell, Cell) = (from.parse()?, to.parse()?);
         let rows = page.context.read_cells(self.target.as_deref(), from, to).await?;
-        let text = format!("{from}:{to}\n{}", list_cells(from.row.min(to.row), &rows));
+        let first = Cell { column: from.column.min(to.column), row: from.row.min(to.row) };
+        let (height, width) = (rows.len().max(1), rows.first().map_or(1, Vec::len));
+        let last = Cell { column: first.column + width - 1, row: first.row + height - 1 };
+        let short = last.row < from.row.max(to.row) || last.column < from.column.max(to.column);
+        let edge = if short { ", where the sheet ends" } else { "" };
+        let text = format!("{first}:{last}{edge}\n{}", list_cells(first.row, &rows));
         Ok(seen(within_budget(text, "read a smaller range"), format!("Read the cells {from}:{to}")))
     }
 }
@@ -178,14 +183,16 @@ impl Call for WriteCells {
             let advice = "Set `formulas` if it is meant as one, or put an apostrophe before it.";
             return Err(Failure::Told(format!("{:?} would run as a formula. {advice}", clip(formula, 60))));
         }
-        let (held, mut outcome) = page.context.write_cells(self.target.as_deref(), start, &rows).await?;
+        let (Pasted { before, after }, mut outcome) =
+            page.context.write_cells(self.target.as_deref(), start, &rows).await?;
         let summary = format!("Wrote {} at {start}", count(rows.len(), "row"));
         let mut lead = format!("{summary}.");
-        if held != rows {
-            let listed = clip(&list_cells(start.row, &held), 900);
+        if after != rows {
+            let listed = clip(&list_cells(start.row, &after), 900);
             lead = format!("Pasted at {start}, but the range reads back differently, so check it:\n{listed}");
-            if matches!(outcome.sight, Sight::Unchanged { .. }) {
-                outcome.failure = Some(lead.clone());
+            // A formula may come to the value that was there.
+            if after == before && !self.formulas {
+                outcome.failure = Some(format!("The paste did not take. The range still holds:\n{listed}"));
             }
         }
         page.report(Some(lead), summary, outcome).await

@@ -1,17 +1,14 @@
-//! Tools that look at a page: its view, a search of it, its text, its picture and one element's facts.
+//! Tools that look at a page: its view, a search of it, its picture and one element's facts.
 
 use async_trait::async_trait;
 use errand_agent::{Intent, ToolOutput};
-use errand_browser::{Content, Found, Overlay, Picture, Point, Query, Shot};
-use errand_files::{Heading, Parts};
+use errand_browser::{Found, Overlay, Picture, Point, Query, Shot};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::report::{Failure, clip, count, quoted, seen, spoken, within_budget};
+use super::report::{Failure, quoted, seen, spoken, within_budget};
 use super::{Call, PAGE, Page, look};
 
-const PART_SIZE: usize = 9000;
-const OUTLINE_SIZE: usize = 2000;
 const MOST_MATCHES: usize = 100;
 
 /// See the screen again, or with `target` all of one element.
@@ -64,11 +61,16 @@ impl Call for Find {
     async fn run(self, page: &Page) -> Result<ToolOutput, Failure> {
         let (query, words) = self.query()?;
         let most = self.max_results.unwrap_or(12).clamp(1, MOST_MATCHES);
-        let Found { text, matches, more, whole } = page.context.find(&query, most).await?;
+        let Found { text, matches, more, folded, whole } = page.context.find(&query, most).await?;
         let lines = [
             if matches == 0 { "Nothing visible on the page matches.".to_owned() } else { text },
             if more > 0 {
                 format!("(up to {more} more: search more exactly, or raise maxResults)")
+            } else {
+                String::new()
+            },
+            if folded > 0 {
+                format!("({folded} in parts that are not displayed: open sections, tabs or menus)")
             } else {
                 String::new()
             },
@@ -77,83 +79,6 @@ impl Call for Find {
         let lines: Vec<_> = lines.into_iter().filter(|line| !line.is_empty()).collect();
         Ok(seen(lines.join("\n"), format!("Searched the page for {words}")))
     }
-}
-
-/// Read the main text of the page or PDF as Markdown, in parts. `section` starts at a heading; `all` keeps menus.
-#[derive(Deserialize, JsonSchema)]
-pub(super) struct Read {
-    part: Option<usize>,
-    section: Option<String>,
-    target: Option<String>,
-    #[serde(default)]
-    all: bool,
-}
-
-#[async_trait]
-impl Call for Read {
-    const NAME: &'static str = "browser_read";
-
-    async fn describe(&self, _: &Page) -> Result<Intent, Failure> {
-        look("Reading the page")
-    }
-
-    async fn run(self, page: &Page) -> Result<ToolOutput, Failure> {
-        let reading = page.context.read(self.target.as_deref(), self.all).await?;
-        let split = tokio::task::spawn_blocking(move || match reading.content {
-            Content::Markdown { text, whole } => Ok((Parts::new(&text, PART_SIZE), whole)),
-            Content::Pdf(bytes) => errand_files::pdf_text(&bytes).map(|text| (Parts::new(&text, PART_SIZE), true)),
-        });
-        let (parts, whole) =
-            split.await.map_err(|error| Failure::Told(format!("The page could not be read: {error}.")))??;
-        let (index, total) = (self.part_of(&parts)?, parts.texts.len());
-        let place = if total > 1 { format!(" · part {} of {total}", index + 1) } else { String::new() };
-        let mut sections = vec![format!("{} · {}{place}", clip(&reading.title, 120), clip(&reading.url, 300))];
-        if total > 1 && self.part.unwrap_or(1) == 1 && self.section.is_none() && !parts.outline.is_empty() {
-            sections.push(outline(&parts.outline));
-        }
-        sections.push(match parts.texts[index].as_str() {
-            "" => "(no main text: try `all`, or browser_snapshot)".to_owned(),
-            text => text.to_owned(),
-        });
-        if index + 1 < total {
-            sections.push(format!("(continues in part {})", index + 2));
-        } else if !whole {
-            sections.push("(the page is too large to read to its end: use browser_find)".to_owned());
-        }
-        let name = if reading.title.is_empty() { "the page".to_owned() } else { quoted(&reading.title) };
-        Ok(seen(sections.join("\n\n"), format!("Read {name}{}", place.replace(" ·", ","))))
-    }
-}
-
-impl Read {
-    fn part_of(&self, parts: &Parts) -> Result<usize, Failure> {
-        if let Some(section) = self.section.as_ref().map(|section| section.trim().to_lowercase()) {
-            let matching = parts.outline.iter().filter(|heading| heading.title.to_lowercase().contains(&section));
-            let missing = || Failure::Told(format!("No heading has those words.\n{}", outline(&parts.outline)));
-            return matching.min_by_key(|heading| heading.title.len()).map(|heading| heading.part).ok_or_else(missing);
-        }
-        match self.part.unwrap_or(1) {
-            part if (1..=parts.texts.len()).contains(&part) => Ok(part - 1),
-            _ => Err(Failure::Told(format!("The page has {}, counted from 1.", count(parts.texts.len(), "part")))),
-        }
-    }
-}
-
-/// The headings of each part, down to the deepest level that fits.
-fn outline(headings: &[Heading]) -> String {
-    let down_to = |level: usize| {
-        let kept: Vec<_> = headings.iter().filter(|heading| heading.level <= level).collect();
-        let parts = kept.chunk_by(|a, b| a.part == b.part).map(|part| {
-            let titles: Vec<_> = part.iter().map(|heading| clip(&heading.title, 60)).collect();
-            format!("\n{}: {}", part[0].part + 1, titles.join("; "))
-        });
-        (parts.collect::<String>(), kept.len() < headings.len())
-    };
-    let shallowest = headings.iter().map(|heading| heading.level).min().unwrap_or(1);
-    let fitting = (shallowest + 1..=6).rev().map(down_to).find(|(text, _)| text.len() <= OUTLINE_SIZE);
-    let (text, pruned) = fitting.unwrap_or_else(|| (down_to(shallowest + 1).0, true));
-    let rest = if pruned { "\n(`section` also finds the headings left out here)" } else { "" };
-    format!("Outline, by part:{}{rest}", clip(&text, OUTLINE_SIZE))
 }
 
 /// Scroll the page, or the area at `target`, by `screens` (1). With only a target, bring it to the top.
@@ -217,12 +142,12 @@ impl Call for Screenshot {
 
     async fn run(self, page: &Page) -> Result<ToolOutput, Failure> {
         let file = self.filename.map(|name| page.workspace.output(&name, "jpg")).transpose()?;
+        // A picture that is kept is for a person, who has no use for refs.
+        let overlay = if self.marks.unwrap_or(file.is_none()) { Overlay::Marks } else { Overlay::None };
         let shot = match &self.target {
-            Some(target) => Shot::Element(target),
+            Some(target) => Shot::Element(target, overlay),
             None if self.full_page => Shot::FullPage,
-            // A picture that is kept is for a person, who has no use for refs.
-            None if self.marks.unwrap_or(file.is_none()) => Shot::Screen(Overlay::Marks),
-            None => Shot::Screen(Overlay::None),
+            None => Shot::Screen(overlay),
         };
         let mut output = pictured(page.context.screenshot(shot).await?);
         if let Some((file, jpeg)) = file.zip(output.image.as_ref()) {
@@ -236,7 +161,7 @@ impl Call for Screenshot {
 pub(super) fn pictured(picture: Picture) -> ToolOutput {
     let Picture { jpeg, header, region, controls_above, controls_below, cut } = picture;
     let text = format!(
-        "{header}\nThe picture is {:.0}x{:.0}, from {:.0},{:.0}{}. Controls off screen: {controls_above} above, {controls_below} below.",
+        "{header}\nThe picture is {:.0}x{:.0}, with its corner at {:.0},{:.0}{}. Controls off screen: {controls_above} above, {controls_below} below.",
         region.width(),
         region.height(),
         region.left,
@@ -265,9 +190,9 @@ impl Call for Inspect {
     async fn run(self, page: &Page) -> Result<ToolOutput, Failure> {
         let (facts, bounds) = page.context.inspect(&self.target).await?;
         let mut lines = vec![
-            format!("{} <{}>", facts.label, facts.tag),
+            format!("{} (tag: {})", facts.label, facts.tag),
             format!("visible: {}, enabled: {}, focused: {}", facts.visible, facts.enabled, facts.focused),
-            format!("at {:.0},{:.0} size {:.0}x{:.0}", bounds.left, bounds.top, bounds.width(), bounds.height()),
+            bounds.to_string(),
         ];
         lines.extend(facts.checked.map(|checked| format!("checked: {checked}")));
         let texts = [("value", facts.value), ("text", facts.text), ("options", facts.options.join(", "))];

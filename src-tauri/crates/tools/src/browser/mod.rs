@@ -8,6 +8,7 @@ mod data;
 mod look;
 mod navigate;
 mod pointer;
+mod read;
 mod report;
 mod script;
 mod visual;
@@ -61,7 +62,7 @@ pub fn tools(setup: Setup) -> Vec<AnyTool> {
         tools.extend(offer![visual::Everyday<pointer::DragAlong>, visual::Everyday<pointer::Wheel>]);
         return tools;
     }
-    tools.extend(offer![look::Snapshot, look::Find, look::Read, look::Scroll, look::Inspect]);
+    tools.extend(offer![look::Snapshot, look::Find, read::Read, look::Scroll, look::Inspect]);
     tools.extend(offer![act::Click, act::Type, act::FillForm, act::SelectOption]);
     tools.extend(offer![
         pointer::Hover,

@@ -174,7 +174,8 @@ impl Call for Tabs {
             TabAction::Close => ("Closed a tab".to_owned(), page.context.close_tab(self.index).await?),
         };
         let current = page.context.status().borrow().tabs.iter().position(|tab| tab.current);
-        page.report(current.map(|index| format!("This is tab {index}.")), summary, outcome).await
+        let lead = current.filter(|_| outcome.notices.is_empty()).map(|index| format!("This is tab {index}."));
+        page.report(lead, summary, outcome).await
     }
 }
 
@@ -247,7 +248,7 @@ impl Call for WaitFor {
     async fn run(self, page: &Page) -> Result<ToolOutput, Failure> {
         let (condition, words) = self.condition()?;
         let outcome = page.context.wait_for(&condition).await?;
-        page.report(Some(format!("Waited {words}.")), format!("Waited {words}"), outcome).await
+        page.noted(format!("Waited {words}."), format!("Waited {words}"), outcome).await
     }
 }
 

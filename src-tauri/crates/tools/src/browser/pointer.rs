@@ -42,7 +42,6 @@ pub(super) struct Hover {
 #[async_trait]
 impl Call for Hover {
     const NAME: &'static str = "browser_hover";
-    const GROUP: &'static str = POINTER;
 
     async fn describe(&self, page: &Page) -> Result<Intent, Failure> {
         page.interact(format!("Pointing at {}", page.name(&self.target).await?))

@@ -38,7 +38,7 @@ impl Failure {
             Error::NoBrowser | Error::NotABrowser(_) | Error::Launch(_) => {
                 return ToolError::Fatal(super::to_protocol(&error));
             }
-            Error::BrowserEnded | Error::Crashed(_) => "Navigate to the page again.",
+            Error::BrowserEnded | Error::Crashed(_) | Error::Hung(_) => "Navigate to the page again.",
             Error::ScriptStopped => "Look at the page again, reload it, or go elsewhere.",
             Error::Unresponsive => "Try again, or navigate elsewhere.",
             Error::Navigation { .. } => "Check the address, or try another.",
@@ -68,6 +68,19 @@ impl Page {
         self.report(Some(lead), done.replacen("{}", &spoken(&outcome.target), 1), outcome).await
     }
 
+    /// Reports something that is not meant to change the page, so that no change needs no remark.
+    pub(super) async fn noted(
+        &self,
+        lead: String,
+        summary: String,
+        mut outcome: Outcome,
+    ) -> Result<ToolOutput, Failure> {
+        if let Sight::Unchanged { .. } = outcome.sight {
+            outcome.sight = Sight::Changes(String::new());
+        }
+        self.report(Some(lead), summary, outcome).await
+    }
+
     /// Reports an outcome. The model is told `lead`, where the page alone would not say what was done.
     pub(super) async fn report(
         &self,
@@ -76,13 +89,16 @@ impl Page {
         outcome: Outcome,
     ) -> Result<ToolOutput, Failure> {
         let Outcome { failure, notices, sight, .. } = outcome;
-        let mut lines: Vec<String> = failure.clone().or(lead).into_iter().collect();
+        let mut lines: Vec<String> =
+            failure.clone().or(lead.filter(|_| !notices.contains(&Notice::AtEnd))).into_iter().collect();
         lines.extend(notices.iter().map(|notice| self.notice(notice)));
         let page_changed = matches!(sight, Sight::NewPage(_) | Sight::Dialog(_) | Sight::Closed);
         let visible = !matches!(sight, Sight::Dialog(_) | Sight::Closed);
         match sight {
             Sight::NewPage(_) | Sight::View(_) | Sight::Changes(_) if self.visual => {}
-            Sight::NewPage(text) | Sight::View(text) | Sight::Changes(text) => lines.push(text),
+            Sight::NewPage(text) | Sight::View(text) | Sight::Changes(text) => {
+                lines.extend(Some(text).filter(|text| !text.is_empty()))
+            }
             Sight::Unchanged { .. } if !notices.is_empty() || failure.is_some() => {}
             Sight::Unchanged { restyled: true, .. } => {
                 lines.push("The page reacted, but no text or control changed.".to_owned())
@@ -132,8 +148,9 @@ impl Page {
             Notice::TabOpened { index, current: true } => format!("Tab {index} opened and is now current."),
             Notice::TabOpened { index, current: false } => format!("Tab {index} opened in the background."),
             Notice::TabClosed { index } => format!("That tab has closed. Tab {index} is now current."),
-            Notice::TabReplaced => "The tab had stopped working and was replaced.".to_owned(),
+            Notice::TabReplaced { url } => format!("The tab had hung or crashed on {url}, and was replaced."),
             Notice::BrowserRestarted => "The browser had ended and was started afresh, with no sign-ins.".to_owned(),
+            Notice::AtEnd => "Nothing scrolled: there is no more that way.".to_owned(),
             Notice::StillLoading => "The page is still loading something; browser_wait_for can wait for it.".to_owned(),
             Notice::Pdf if self.visual => "This is a PDF.".to_owned(),
             Notice::Pdf => "This is a PDF. browser_read gives its text.".to_owned(),
@@ -151,7 +168,7 @@ pub(super) fn spoken(label: &str) -> String {
     match label.find('"').and_then(|at| serde_json::from_str(&label[at..]).ok()) {
         Some(name) => name,
         None if label.is_empty() || label.starts_with('<') => "the page".to_owned(),
-        None => format!("the {label}"),
+        None => format!("the {}", label.trim_start_matches("the ")),
     }
 }
 

@@ -31,8 +31,7 @@ impl Call for Evaluate {
 
     async fn run(self, page: &Page) -> Result<ToolOutput, Failure> {
         let (value, outcome) = page.context.evaluate(&self.function, self.target.as_deref()).await?;
-        let mut output =
-            page.report(Some(format!("Result: {value}")), "Ran a script in the page".to_owned(), outcome).await?;
+        let mut output = page.noted(format!("Result: {value}"), "Ran a script in the page".to_owned(), outcome).await?;
         output.text = within_budget(output.text, "return less");
         Ok(output)
     }
