@@ -5,6 +5,7 @@ export PATH := $(PATH):$(HOME)/.cargo/bin:/snap/bin
 UI_PACKAGES := ui/node_modules/.package-lock.json
 TEST_PACKAGES := tests/node_modules/.package-lock.json
 UI := ui/dist/index.html
+RUFF := target/ruff/bin/ruff
 
 .NOTPARALLEL:
 .PHONY: run build test lint types bench setup setup-tests
@@ -20,17 +21,20 @@ test: lint
 	cargo build --locked --workspace --bins
 	cargo test --locked --workspace --no-fail-fast
 
-lint: setup-tests $(TEST_PACKAGES) $(UI)
+lint: setup-tests $(TEST_PACKAGES) $(UI) $(RUFF)
 	cargo fmt --all --check
 	cd ui && npm run lint && npm run typecheck
+	$(RUFF) format --check tests/bench && $(RUFF) check tests/bench
 	cargo clippy --locked --workspace --all-targets -- --deny warnings
 
 # Rewrites ui/src/generated/ from the protocol crate.
 types: setup
 	UPDATE_EXPECT=1 cargo test --workspace --test scenarios project::types
 
-bench: setup-tests $(TEST_PACKAGES) build
-	cargo bench --locked --workspace --bench pace
+bench: setup-tests build
+	tests/bench/setup
+	python3 -B tests/bench/pace.py tools
+	python3 -B tests/bench/pace.py agent
 
 setup:
 	@scripts/setup run
@@ -40,6 +44,9 @@ setup-tests:
 
 $(UI): $(UI_PACKAGES) $(shell find ui/src) $(wildcard ui/*.html ui/*.json ui/*.ts)
 	cd ui && npm run build
+
+$(RUFF):
+	python3 -m venv target/ruff && target/ruff/bin/pip install --quiet ruff==0.17.8
 
 $(UI_PACKAGES) $(TEST_PACKAGES): %/node_modules/.package-lock.json: %/package-lock.json
 	@echo "Installing the npm packages of $*/."
