@@ -1,0 +1,4 @@
+//! The browser, through `errand mcp` and real Chromium.
+
+mod cases;
+mod tools;

@@ -38,10 +38,18 @@ function draw(frame: ImageBitmap, canvas: HTMLCanvasElement) {
   const width = Math.round(canvas.clientWidth * devicePixelRatio);
   const height = Math.round((width * frame.height) / frame.width);
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-  const context = canvas.getContext("2d");
-  if (!context) return;
-  context.imageSmoothingQuality = "medium";
-  context.drawImage(frame, 0, 0, width, height);
+  canvas.getContext("2d")?.drawImage(halvedToward(width, frame), 0, 0, width, height);
+}
+
+/** WebKitGTK blends only neighbouring pixels, so shrinking by more than half at once drops the strokes of letters. */
+function halvedToward(width: number, picture: ImageBitmap | HTMLCanvasElement): CanvasImageSource {
+  if (width < 1 || picture.width <= 2 * width) return picture;
+  const half = Object.assign(document.createElement("canvas"), {
+    width: picture.width / 2,
+    height: picture.height / 2,
+  });
+  half.getContext("2d")?.drawImage(picture, 0, 0, half.width, half.height);
+  return halvedToward(width, half);
 }
 
 function onVisibilityChange(listener: () => void) {

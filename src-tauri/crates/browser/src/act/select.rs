@@ -82,7 +82,9 @@ impl Turn<'_> {
         }
         let mut filtered = false;
         for _ in 0..MOST_SCROLLS {
-            search = self.call_on(element, "findOption", &[json!(value), json!(true)]).await?;
+            let next: Search = self.call_on(element, "findOption", &[json!(value), json!(true)]).await?;
+            // Filtering for a value that is not there empties the list.
+            search = if filtered { Search { offered: search.offered, ..next } } else { next };
             let filters = !filtered && self.focused().await?.is_some_and(|focused| focused.kind == FieldKind::Line);
             if search.option.is_some() || !(search.scrolled || filters) {
                 break;

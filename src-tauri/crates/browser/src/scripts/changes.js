@@ -1,6 +1,7 @@
 // Watches the page between views, for messages that come and go and for parts that change by themselves.
 
 const MOST_MESSAGES = 4;
+const POPUPS = "[role=listbox],[role=menu],[role=option]";
 const ANNOUNCERS = "[role=alert],[role=status],[aria-live=polite],[aria-live=assertive],output";
 
 const changes = {
@@ -10,6 +11,7 @@ const changes = {
   latest: -Infinity,
   grew: -Infinity,
   scrolled: -Infinity,
+  /** From the start of an action until the look that ends it. */
   acting: false,
   /** @type {Map<string, Element>} Short texts that have appeared since the last view. */
   appeared: new Map(),
@@ -29,9 +31,9 @@ const observer = new MutationObserver((records) => {
   for (const record of records.slice(0, 60)) {
     const target = record.target instanceof Element ? outsideShadowedForm(record.target) : parentOf(record.target);
     if (!target) continue;
-    if (!changes.acting) {
-      changes.unprompted.set(target, { times: (changes.unprompted.get(target)?.times ?? 0) + 1, latest: now });
-    }
+    const earlier = changes.unprompted.get(target);
+    if (!changes.acting && earlier?.latest !== now)
+      changes.unprompted.set(target, { times: (earlier?.times ?? 0) + 1, latest: now });
     if (isTicking(target) && !(record.addedNodes[0] instanceof Element)) continue;
     changes.count += 1;
     if (record.addedNodes[0] instanceof Element) changes.grew = now;
@@ -50,7 +52,7 @@ function noteCandidate(element, change) {
   /** @param {Element} at */
   const floats = (at) => at.matches(ANNOUNCERS) || /fixed|absolute/.test(getComputedStyle(at).position);
   if (change === "attributes" && !lineage(element).take(3).some(floats)) return;
-  if (isTicking(element) || element.closest("[role=listbox],[role=menu],[role=option],[aria-hidden=true]")) return;
+  if (isTicking(element) || element.closest(`${POPUPS},[aria-hidden=true]`) || element.querySelector(POPUPS)) return;
   if (!changes.unread.size) {
     // A message that fades in cannot be read at once.
     setTimeout(readCandidates, 30);

@@ -156,7 +156,8 @@ function valueIn(element, role, limit) {
     return isSecret(element) ? (element.value ? "••••••" : "") : shorten(element.value, limit);
   }
   const stated = element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow");
-  return stated ?? seenText(element, limit);
+  const chosen = element.getAttribute("aria-expanded") === "true" && element.querySelector("[aria-selected=true]");
+  return stated ?? seenText(chosen || element, limit);
 }
 
 /** @param {Element} element */

@@ -93,7 +93,6 @@ async function settle({ spent, limit, draw }) {
   }
   // Timers of no length, such as the one that reads a form's complaint, come due after the turns above.
   await pause(0);
-  changes.acting = false;
   return {
     waited,
     loading:

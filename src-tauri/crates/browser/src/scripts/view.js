@@ -138,6 +138,7 @@ function beginLook(backdrop) {
 function look({ band, backdrop, within }) {
   beginLook(backdrop);
   watchChanges();
+  changes.acting = false;
   const scroller = pageScroller();
   const page = {
     url: location.href.replace(/#$/, ""),

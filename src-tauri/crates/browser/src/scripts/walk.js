@@ -99,6 +99,8 @@ class Walk {
 
   /** @param {Element} element @param {Box} box @param {Scope} scope @param {boolean} shows @param {boolean} present */
   field(element, box, scope, shows, present) {
+    // A library that draws its own list keeps the browser's behind it, out of reach.
+    if (element.matches("select[tabindex='-1']:is([hidden],[aria-hidden=true])")) return;
     if (shows && present) return this.control(element, controlRole(element), box, scope);
     if (scope.opacity < FAINTEST_OPACITY || (widthOf(box) > 4 && !shows && element.localName !== "textarea")) return;
     const surface = surfaceOf(element);

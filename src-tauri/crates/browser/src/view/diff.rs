@@ -27,8 +27,12 @@ impl View {
         removed.retain(|line: &&Line| !line.key.is_some_and(|key| self.displaced.contains(&key)));
         let moved_on = self.header() != earlier.header();
         // A clock or a counter that was already running is no news.
-        let ticks: HashSet<_> =
-            added.iter().map(|at| new[*at]).filter(|line| line.ticking).map(without_digits).collect();
+        let ticks: HashSet<_> = added
+            .iter()
+            .map(|at| new[*at])
+            .filter(|line| line.ticking && line.reference.is_none())
+            .map(without_digits)
+            .collect();
         let ticked: HashSet<_> =
             removed.extract_if(.., |line| ticks.contains(&without_digits(line))).map(without_digits).collect();
         added.retain(|at| !(new[*at].ticking && ticked.contains(&without_digits(new[*at]))));
@@ -86,5 +90,5 @@ fn on_screen(view: &View) -> Vec<&Line> {
 }
 
 fn without_digits(line: &Line) -> String {
-    line.label().replace(|c: char| c.is_ascii_digit(), "")
+    line.text().replace(|c: char| c.is_ascii_digit(), "")
 }
