@@ -62,20 +62,22 @@ async fn a_task_on_the_manual_is_watched_confirmed_answered_and_kept() {
         assert!(before.contains(part), "no {part:?} in:\n{before}");
     }
     assert_eq!(before.matches("Open the first result").count(), 1, "the confirmation is also a step:\n{before}");
-    check_first_step_opens(&window, &manual).await;
+    check_steps_open(&window, &manual).await;
     window.quit().await;
 
     let window = desktop.open().await;
     window.sees(CHAT, "See its page").await;
     assert_eq!(window.text_of(CHAT).await, before);
-    check_first_step_opens(&window, &manual).await;
+    check_steps_open(&window, &manual).await;
 }
 
-async fn check_first_step_opens(window: &Window, address: &str) {
+async fn check_steps_open(window: &Window, address: &str) {
     let steps = window.text_of(".step-summary").await;
     window.click(steps.lines().next().unwrap()).await;
     window.sees(CHAT, &format!("\"url\": \"{address}\"")).await;
     window.sees(CHAT, "Quick search").await;
+    // Only the last of several quick steps is sure to have a picture.
+    window.click(steps.lines().last().unwrap()).await;
     window.holds("document.querySelector('img[alt=\"The page after this step\"]').naturalWidth > 0").await;
 }
 

@@ -8,6 +8,7 @@ use chromiumoxide::cdp::browser_protocol::page::{
     ScreencastFrameAckParams, StartScreencastFormat, StartScreencastParams, StopScreencastParams,
 };
 use tokio::sync::watch;
+use tokio::task::AbortHandle;
 
 use crate::cdp::Session;
 use crate::page::capture;
@@ -16,6 +17,7 @@ use crate::{Context, Error, Rect, Result};
 
 const THUMBNAIL_QUALITY: i64 = 55;
 const THUMBNAIL_PATIENCE: Duration = Duration::from_secs(5);
+const CAST_RETRY: Duration = Duration::from_millis(25);
 
 /// A context is closed when it has no tabs.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -42,7 +44,7 @@ pub struct Highlight {
 #[derive(Default)]
 pub(crate) struct Live {
     watchers: usize,
-    casting: Option<Session>,
+    casting: Option<Cast>,
     actions: u64,
     pub(crate) highlight: Option<Highlight>,
 }
@@ -100,13 +102,36 @@ impl Drop for Frames {
     }
 }
 
-impl Live {
-    /// A screencast that was asked for during a navigation is refused, so each new document asks again.
-    pub(crate) fn turn_page(&mut self) {
-        self.highlight = None;
-        if let Some(casting) = self.casting.take() {
-            casting.post(StopScreencastParams {});
-        }
+/// Streams a tab until it is dropped.
+struct Cast {
+    session: Session,
+    starting: AbortHandle,
+}
+
+impl Cast {
+    /// Chromium refuses to start one in the middle of a navigation, so it is asked until it agrees.
+    fn start(session: Session) -> Self {
+        let request = StartScreencastParams {
+            format: Some(StartScreencastFormat::Jpeg),
+            quality: Some(75),
+            max_width: Some(1920),
+            max_height: Some(1920),
+            ..StartScreencastParams::default()
+        };
+        let tab = session.clone();
+        let starting = tokio::spawn(async move {
+            while tab.send(request.clone()).await == Err(Error::PageChanged) {
+                tokio::time::sleep(CAST_RETRY).await;
+            }
+        });
+        Self { session, starting: starting.abort_handle() }
+    }
+}
+
+impl Drop for Cast {
+    fn drop(&mut self) {
+        self.starting.abort();
+        self.session.post(StopScreencastParams {});
     }
 }
 
@@ -134,26 +159,14 @@ impl State {
     /// Keeps the screencast on the current tab while it is watched, and off otherwise.
     pub(crate) fn sync_screencast(&mut self) {
         let wanted = self.current().filter(|_| self.live.watchers > 0).map(|tab| tab.session.clone());
-        if wanted.as_ref().map(|session| &session.id) == self.live.casting.as_ref().map(|session| &session.id) {
-            return;
-        }
-        if let Some(old) = std::mem::replace(&mut self.live.casting, wanted) {
-            old.post(StopScreencastParams {});
-        }
-        if let Some(new) = &self.live.casting {
-            new.post(StartScreencastParams {
-                format: Some(StartScreencastFormat::Jpeg),
-                quality: Some(75),
-                max_width: Some(1920),
-                max_height: Some(1920),
-                ..StartScreencastParams::default()
-            });
+        if wanted.as_ref().map(|session| &session.id) != self.live.casting.as_ref().map(|cast| &cast.session.id) {
+            self.live.casting = wanted.map(Cast::start);
         }
     }
 
     /// Answers at once: Chromium drops frames while it waits, and the one dropped could be the last.
     pub(crate) fn acknowledge_paint(&self, session: &Session, frame: i64) -> bool {
-        let ours = self.live.casting.as_ref().is_some_and(|casting| casting.id == session.id);
+        let ours = self.live.casting.as_ref().is_some_and(|cast| cast.session.id == session.id);
         if ours {
             session.post(ScreencastFrameAckParams::new(frame));
         }

@@ -126,7 +126,7 @@ async fn an_action_answers_with_what_changed() {
 
         Clicked checkbox "Gift wrap".
         ~ checkbox "Gift wrap" [e4] checked
-        ~ button "Add a card" [e5]
+        ~ button "Add a card" [e5] (no longer disabled)
 
         Clicked button "Idle".
         No text or control changed. The nearest controls:

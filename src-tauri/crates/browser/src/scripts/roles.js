@@ -73,6 +73,13 @@ function isHeading(element) {
   return /^h[1-6]$/.test(element.localName) || statedRole(element) === "heading";
 }
 
+/** Some get their cursor only under the pointer, and are known by being an empty sliver. @param {Element} element @param {CSSStyleDeclaration} style */
+function isResizeHandle(element, style) {
+  if (style.cursor.endsWith("resize")) return !element.textContent?.trim();
+  if (element.firstChild || !(element instanceof HTMLElement)) return false;
+  return element.offsetWidth <= 8 && element.offsetHeight > element.offsetWidth * 3;
+}
+
 /** How an element that claims no role still invites a person to use it, if it does. @param {Element} element @param {CSSStyleDeclaration} style @param {Scope} scope */
 function unstatedRole(element, style, scope) {
   if (element === document.body || element === document.documentElement) return "";
@@ -87,7 +94,7 @@ function unstatedRole(element, style, scope) {
   )
     return "clickable";
   // A grid's cells and column handles all listen, and listing each would bury its rows.
-  if (style.cursor.endsWith("resize") && !element.textContent?.trim()) return "";
+  if (isResizeHandle(element, style)) return "";
   if (statedRole(element) === "gridcell" && scope.inRow) return "";
   if (element.getAttribute("draggable") === "true") return "draggable";
   if (/grab|move/.test(style.cursor) && getComputedStyle(parentOf(element) ?? element).cursor !== style.cursor) {

@@ -72,8 +72,9 @@ function hasOtherBacking(element, ink) {
       const style = getComputedStyle(holder, pseudo);
       if (style.content !== "none" && style.position === "absolute" && backs(style)) return true;
     }
-    if (parseColour(getComputedStyle(holder).backgroundColor)[3] === 1) break;
-    for (const other of childrenOf(parentOf(holder) ?? holder).take(60)) {
+    const parent = parentOf(holder);
+    if (!parent || parseColour(getComputedStyle(holder).backgroundColor)[3] === 1) break;
+    for (const other of childrenOf(parent).take(60)) {
       if (!(other instanceof Element) || other === holder || !holds(boxOf(other), centre)) continue;
       const media = "img,video,canvas,svg,picture,iframe";
       if (other.matches(media) || other.querySelector(media) || backs(getComputedStyle(other))) return true;

@@ -143,7 +143,7 @@ impl State {
                         let blank = url.is_empty() || url == "about:blank";
                         self.awaited_popup = Some(AwaitedPopup { until: Instant::now() + POPUP_PATIENCE, blank });
                     }
-                    Event::Navigated { frame } if frame.id == tab.id => self.live.turn_page(),
+                    Event::Navigated { frame } if frame.id == tab.id => self.live.highlight = None,
                     _ => {}
                 }
                 tab.apply(session, event)

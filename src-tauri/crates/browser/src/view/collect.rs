@@ -266,6 +266,12 @@ impl Turn<'_> {
     }
 }
 
+impl Share {
+    pub(super) fn forget_lines(&mut self) {
+        self.lines.clear();
+    }
+}
+
 impl Side {
     fn describe(self, word: &str) -> String {
         let plural = |count: u64| if count == 1 { "" } else { "s" };

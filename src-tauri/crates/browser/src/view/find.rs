@@ -51,12 +51,13 @@ impl Context {
         }
         let mut turn = self.turn(Need::Page).await?;
         let request = json!({ "source": source, "flags": flags, "most": most, "backdrop": null });
-        let tree = turn.gather(turn.tab.clone(), "search", request, None, 0).await.map_err(|error| match error {
-            Error::Script(message) if message.starts_with("SyntaxError") => Error::Invalid(message),
-            error => error,
-        })?;
+        let mut tree =
+            turn.gather(turn.tab.clone(), "search", request, None, 0).await.map_err(|error| match error {
+                Error::Script(message) if message.starts_with("SyntaxError") => Error::Invalid(message),
+                error => error,
+            })?;
         let mut found = Found { text: String::new(), matches: 0, more: 0, folded: 0, whole: true };
-        found.count(&tree);
+        found.count(&mut tree, most);
         let mut lines = turn.splice(tree).lines;
         // A frame is worth naming only for what was found in it.
         for at in (0..lines.len()).rev() {
@@ -71,11 +72,17 @@ impl Context {
 }
 
 impl Found {
-    fn count(&mut self, tree: &Tree) {
-        self.matches += tree.share.matches;
+    /// A frame that comes after enough has been found is only counted.
+    fn count(&mut self, tree: &mut Tree, most: usize) {
+        if self.matches >= most {
+            self.more += tree.share.matches;
+            tree.share.forget_lines();
+        } else {
+            self.matches += tree.share.matches;
+        }
         self.more += tree.share.unseen;
         self.folded += tree.share.folded;
         self.whole &= !tree.share.cut_short;
-        tree.children.iter().flatten().for_each(|child| self.count(child));
+        tree.children.iter_mut().flatten().for_each(|child| self.count(child, most));
     }
 }
