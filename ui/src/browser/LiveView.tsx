@@ -1,13 +1,24 @@
-import { Globe, PanelRightClose, X } from "lucide-react";
+import { ExternalLink, Hand, PanelRightClose, X } from "lucide-react";
+import { Banner } from "../controls/Banner";
 import { IconButton } from "../controls/Button";
-import { CopyButton } from "../controls/CopyButton";
+import { ErrorNote } from "../controls/ErrorNote";
 import { Spinner } from "../controls/Spinner";
 import type { Activity, BrowserState, Highlight, ThreadId } from "../generated/protocol";
+import { HAND_BACK_ID } from "../shell/focus";
 import { keysFor } from "../shell/shortcuts";
 import { perform, setLiveView } from "../state/actions";
 import { useMirror } from "../state/stores";
+import { DriverButton } from "./DriverButton";
+import { DropdownList } from "./DropdownList";
+import { LEAVE_KEYS } from "./inputs";
+import { PageDialogBox } from "./PageDialogBox";
+import { PageSurface } from "./PageSurface";
+import { SignInOffer } from "./SignInOffer";
+import { AddressBar, TabStrip } from "./Toolbar";
 import { useFrames } from "./useFrames";
+import { usePageInput } from "./usePageInput";
 import "./LiveView.css";
+import "./overlays.css";
 
 const CAPTIONS: Record<Activity, string> = {
   running: "Errand is working. Send a message to steer it.",
@@ -15,16 +26,21 @@ const CAPTIONS: Record<Activity, string> = {
   idle: "The page stays open for your next message.",
 };
 
-export function LiveView({ thread, browser }: { thread: ThreadId; browser: BrowserState }) {
+interface LiveViewProps {
+  thread: ThreadId;
+  browser: BrowserState;
+}
+
+export function LiveView({ thread, browser }: LiveViewProps) {
   const activity = useMirror((mirror) => mirror.threads[thread]?.activity ?? "idle");
-  const { canvas, painted } = useFrames(thread);
-  const url = browser.tabs.find((tab) => tab.active)?.url ?? "";
+  const { driver, sign_in_offer } = browser;
 
   return (
-    <section className="live-view" aria-label="Live browser">
+    <section className="live-view" aria-label="Live browser" data-driver={driver}>
       <header className="panel-header">
-        <span className="live-dot" data-activity={activity} />
-        <h2>Live browser</h2>
+        <span className="live-dot" data-activity={driver === "agent" ? activity : "waiting"} />
+        <h2 className="truncate">Live browser</h2>
+        {driver === "agent" && <DriverButton thread={thread} to="person" />}
         <IconButton
           label="Hide the live browser"
           icon={PanelRightClose}
@@ -34,45 +50,81 @@ export function LiveView({ thread, browser }: { thread: ThreadId; browser: Brows
         <IconButton label="Close the browser" icon={X} onClick={() => perform({ type: "close_browser", thread })} />
       </header>
       <div className="live-stage">
-        <div className="live-window">
-          <ul className="live-tabs" aria-label="Tabs">
-            {browser.tabs.map((tab, index) => (
-              // biome-ignore lint/suspicious/noArrayIndexKey: a tab is known only by its place.
-              <li key={index} aria-current={tab.active} title={tab.title}>
-                {tab.loading ? <Spinner /> : <Globe />}
-                <bdi className="truncate">{tab.title || tab.url || "New tab"}</bdi>
-              </li>
-            ))}
-          </ul>
-          <div className="live-address">
-            <Address url={url} />
-            <CopyButton label="Copy the address" text={url} />
-          </div>
-          <div className="live-page">
-            <canvas ref={canvas} width={1280} height={800} role="img" aria-label="The page as Errand sees it" />
-            {painted && browser.highlight && <Marker key={browser.highlight.action} {...browser.highlight} />}
-            {!painted && (
-              <p className="live-waiting">
-                <Spinner /> Waiting for the page
-              </p>
+        {driver === "real_window" ? (
+          <InRealWindow thread={thread} />
+        ) : (
+          <div className="live-centre">
+            {driver === "person" && (
+              <Banner icon={Hand} tone="accent" text={IN_CONTROL}>
+                <DriverButton id={HAND_BACK_ID} thread={thread} to="agent" tone="primary" />
+              </Banner>
             )}
+            <BrowserWindow thread={thread} browser={browser} />
+            <div className="live-caption">
+              <p>{driver === "person" ? `Keys go to the page. ${LEAVE_KEYS} leaves it.` : CAPTIONS[activity]}</p>
+              <DriverButton thread={thread} to="real_window" tone="quiet" />
+            </div>
           </div>
-        </div>
-        <p className="live-caption">{CAPTIONS[activity]}</p>
+        )}
       </div>
+      {sign_in_offer && (
+        <div className="live-offer">
+          <SignInOffer key={sign_in_offer} thread={thread} site={sign_in_offer} />
+        </div>
+      )}
     </section>
   );
 }
 
-/** Sets the host apart, as it is what tells a site from its imitation. */
-function Address({ url }: { url: string }) {
-  const parsed = /^https?:/.test(url) && URL.canParse(url) ? new URL(url) : null;
+const IN_CONTROL = (
+  <>
+    <strong>You are in control.</strong> Errand is paused and nothing you type is recorded.
+  </>
+);
+
+function BrowserWindow({ thread, browser: { tabs, highlight, driver, dialog } }: LiveViewProps) {
+  const inControl = driver === "person";
+  const { canvas, painted } = useFrames(thread);
+  const { send, dropdown, closeDropdown, error } = usePageInput(thread, inControl);
+
   return (
-    <p className="truncate" title={url}>
-      {parsed?.protocol === "http:" && "http://"}
-      {parsed && <strong>{parsed.host}</strong>}
-      {parsed ? parsed.pathname + parsed.search + parsed.hash : url}
-    </p>
+    <div className="live-window">
+      <TabStrip tabs={tabs} send={inControl ? send : undefined} />
+      <AddressBar url={tabs.find((tab) => tab.active)?.url ?? ""} send={inControl ? send : undefined} />
+      <div className="live-page">
+        <canvas ref={canvas} width={1280} height={800} role="img" aria-label="The page as Errand sees it" />
+        {painted && highlight && !inControl && <Marker key={highlight.action} {...highlight} />}
+        {!painted && (
+          <p className="live-waiting">
+            <Spinner /> Waiting for the page
+          </p>
+        )}
+        {inControl && <PageSurface send={send} />}
+        {dropdown && (
+          <DropdownList
+            dropdown={dropdown}
+            onChoose={(index) => send({ type: "choose", index })}
+            onClose={closeDropdown}
+          />
+        )}
+        {inControl && dialog && <PageDialogBox key={dialog.kind + dialog.message} dialog={dialog} send={send} />}
+        {inControl && error && <ErrorNote error={error} />}
+      </div>
+    </div>
+  );
+}
+
+function InRealWindow({ thread }: { thread: ThreadId }) {
+  return (
+    <div className="live-elsewhere">
+      <ExternalLink />
+      <h3>Sign in using the window that just opened</h3>
+      <p>
+        Closing that window, or pressing Hand back, brings the sign-in back here. Errand is paused and nothing you type
+        is recorded.
+      </p>
+      <DriverButton thread={thread} to="agent" tone="primary" />
+    </div>
   );
 }
 

@@ -1,9 +1,10 @@
-import { AppWindow, PanelLeft } from "lucide-react";
+import { AppWindow, PanelLeft, UserRound } from "lucide-react";
 import { useMemo } from "react";
 import { Button, IconButton } from "../controls/Button";
 import type { ThreadId, Usage } from "../generated/protocol";
 import { keysFor } from "../shell/shortcuts";
 import { setLiveView, toggleThreads } from "../state/actions";
+import { isOpen } from "../state/mirror";
 import { NEW_THREAD, useMirror, useSession } from "../state/stores";
 import { Composer } from "./Composer";
 import { Conversation } from "./Conversation";
@@ -20,7 +21,7 @@ export function Chat({ thread }: { thread: ThreadId }) {
   // The composer keeps its place in the tree, and so the focus, as a first message turns into a thread.
   return (
     <main className="chat" data-new={isNew}>
-      <Header thread={thread} usage={transcript?.usage} />
+      <Header thread={thread} usage={transcript?.usage} profile={transcript?.profile} />
       <div className="chat-body">
         {isNew && <Greeting />}
         {transcript && <Conversation key={thread} thread={thread} transcript={transcript} activity={activity} />}
@@ -31,9 +32,9 @@ export function Chat({ thread }: { thread: ThreadId }) {
   );
 }
 
-function Header({ thread, usage }: { thread: ThreadId; usage?: Usage }) {
+function Header({ thread, usage, profile }: { thread: ThreadId; usage?: Usage; profile?: string }) {
   const title = useMirror((mirror) => mirror.threads[thread]?.title);
-  const browsing = useMirror((mirror) => Boolean(mirror.browsers[thread]?.tabs.length));
+  const browsing = useMirror((mirror) => isOpen(mirror.browsers[thread]));
   const liveViewHidden = useSession((session) => session.liveViewHidden[thread]);
   const threadsShown = useSession((session) => session.threadsShown);
 
@@ -46,6 +47,11 @@ function Header({ thread, usage }: { thread: ThreadId; usage?: Usage }) {
         <h1 className="truncate" dir="auto">
           {title}
         </h1>
+      )}
+      {profile && (
+        <span className="profile-badge" title={`Browses in the profile ${profile}`}>
+          <UserRound /> <bdi className="truncate">{profile}</bdi>
+        </span>
       )}
       {usage && <Tokens {...usage} />}
       {browsing && liveViewHidden && (

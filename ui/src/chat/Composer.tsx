@@ -9,6 +9,8 @@ import { keysFor } from "../shell/shortcuts";
 import { openSettings, perform, sendDraft, setDraft } from "../state/actions";
 import { NEW_THREAD, useRemembered, useSession } from "../state/stores";
 import { useAttempt } from "../state/useAttempt";
+import { BrowserNotices } from "./BrowserNotices";
+import { ProfilePicker } from "./ProfilePicker";
 import "./Composer.css";
 
 /** The default mode goes without saying. */
@@ -49,6 +51,7 @@ export function Composer({ thread, activity, question }: ComposerProps) {
 
   return (
     <div className="column composer">
+      <BrowserNotices thread={thread} />
       {error && <ErrorNote error={error} />}
       <div className="composer-box">
         <TextArea
@@ -69,6 +72,7 @@ export function Composer({ thread, activity, question }: ComposerProps) {
               <span className="truncate">{reminder}</span>
             </Button>
           )}
+          {thread === NEW_THREAD && <ProfilePicker />}
           <div className="composer-actions">
             {activity !== "idle" && (
               <Button icon={Square} title={keysFor("stop")} onClick={stop}>
@@ -91,6 +95,7 @@ export function Composer({ thread, activity, question }: ComposerProps) {
 }
 
 function invitation({ thread, activity, question }: ComposerProps): string {
+  if (question?.kind === "credentials") return "The model reads this box: no passwords here";
   if (question) return question.kind === "text" ? "Write your answer" : "Or say what to do instead";
   if (activity === "running") return "Add a detail or change course";
   return thread === NEW_THREAD ? "Describe an errand, and name the site if you know it" : "Ask for something more";

@@ -1,7 +1,8 @@
-import { ArrowDown } from "lucide-react";
+import { ArrowDown, Hand } from "lucide-react";
 import { useState } from "react";
 import { Button, IconButton } from "../controls/Button";
 import type { Activity, ThreadId } from "../generated/protocol";
+import { useMirror } from "../state/stores";
 import { Ending } from "./Ending";
 import { Reply, Task } from "./Messages";
 import { Progress } from "./Progress";
@@ -22,6 +23,7 @@ interface ConversationProps {
 
 export function Conversation({ thread, transcript, activity }: ConversationProps) {
   const { rows, pending, acting } = transcript;
+  const paused = useMirror((mirror) => (mirror.browsers[thread]?.driver ?? "agent") !== "agent");
   const [firstSeq, setFirstSeq] = useState(() => rows.at(-PAGE)?.seq ?? 0);
   const scroll = useStickToBottom(rows.findLast((row) => row.kind === "task")?.seq);
   const first = Math.max(
@@ -43,6 +45,12 @@ export function Conversation({ thread, transcript, activity }: ConversationProps
         return <Work key={`work${row.seq}`} thread={thread} items={row.items} />;
       case "question":
         return <QuestionCard key={`question${row.seq}`} thread={thread} {...row} pending={row === pending} />;
+      case "handed_back":
+        return (
+          <p key={`back${row.seq}`} className="ending">
+            <Hand /> You took over the browser and handed it back
+          </p>
+        );
       case "ending":
         return (
           <Ending key={`end${row.seq}`} thread={thread} {...row} current={row === rows.at(-1) && activity === "idle"} />
@@ -62,7 +70,7 @@ export function Conversation({ thread, transcript, activity }: ConversationProps
           <div className="rows" role="log" aria-label="Conversation">
             {rows.slice(first).map(draw)}
           </div>
-          {activity === "running" && !pending && !acting && <Progress thread={thread} />}
+          {activity === "running" && !pending && !acting && !paused && <Progress thread={thread} />}
         </div>
       </div>
       {!scroll.stuck && (

@@ -20,7 +20,7 @@ export function Greeting() {
     <div className="column greeting">
       <Logo size={52} />
       <h1 className="display">What needs doing?</h1>
-      <p>Errand works in a browser of its own. You can watch, steer or stop it at any time.</p>
+      <p>Errand works in a browser of its own. You can watch, steer, take over or stop at any time.</p>
     </div>
   );
 }

@@ -10,6 +10,7 @@ import {
   Eye,
   Globe,
   Keyboard,
+  KeyRound,
   ListChecks,
   type LucideIcon,
   MousePointer2,
@@ -37,6 +38,7 @@ const OUTCOME_ICONS: Partial<Record<Outcome, LucideIcon>> = {
 
 /** The first pattern that fits the tool's name wins. */
 const TOOL_ICONS: [RegExp, LucideIcon][] = [
+  [/login|credentials/, KeyRound],
   [/back/, ArrowLeft],
   [/navigate|reload/, Globe],
   [/scroll|wheel/, MoveVertical],

@@ -1,10 +1,9 @@
 import { ChevronRight, ChevronsUpDown, Lightbulb } from "lucide-react";
-import { memo, type ReactNode, useEffect, useState } from "react";
+import { memo, type ReactNode, useState } from "react";
 import { Button } from "../controls/Button";
 import type { ThreadId } from "../generated/protocol";
-import { execute } from "../host/commands";
-import { useAttempt } from "../state/useAttempt";
 import { Markdown } from "./Markdown";
+import { Screenshot } from "./Screenshot";
 import { StepIcon } from "./StepIcon";
 import type { Step, WorkRow } from "./transcript";
 import "./Work.css";
@@ -89,7 +88,7 @@ const StepItem = memo(function StepItem({
         )}
         {image && (
           <Detail term="Screenshot">
-            <Screenshot thread={thread} image={image} />
+            <Screenshot thread={thread} image={image} alt="The page after this step" />
           </Detail>
         )}
       </dl>
@@ -128,17 +127,6 @@ function Detail({ term, aside, children }: { term: string; aside?: string; child
       <dd>{children}</dd>
     </div>
   );
-}
-
-function Screenshot({ thread, image }: { thread: ThreadId; image: string }) {
-  const [source, setSource] = useState<string>();
-  const { run, error } = useAttempt();
-  useEffect(() => {
-    run(execute({ type: "read_screenshot", thread, image }), setSource);
-  }, [run, thread, image]);
-
-  if (error) return <p className="hint">{error.cause}</p>;
-  return source ? <img src={source} alt="The page after this step" /> : <div className="screenshot-placeholder" />;
 }
 
 function indented(json: string): string {

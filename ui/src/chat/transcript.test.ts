@@ -49,6 +49,8 @@ function outline(row: Row): string {
         .join(", ");
     case "question":
       return `${row.question.kind}: ${row.answer?.type ?? "no answer"}`;
+    case "handed_back":
+      return "handed back";
     case "ending":
       return row.status;
   }
@@ -102,6 +104,23 @@ test("the model's question is a card only, while an approval is followed by its 
   const log = (kind: QuestionKind) => [replied("", ["a"]), asked("a", kind), approved(2), finished("a")];
   expect(rowsOf(...log("confirmation"))).toEqual(["confirmation: approved"]);
   expect(rowsOf(...log("approval"))).toEqual(["approval: approved", "Did a (done)"]);
+});
+
+test("a sign-in is followed by its step, and a takeover by a line", () => {
+  const signIn = [replied("", ["a"]), asked("a", "credentials"), approved(2), finished("a", "failed")];
+  expect(rowsOf(...signIn)).toEqual(["credentials: approved", "Did a (failed)"]);
+  const handedBack: EntryBody = { type: "handed_back", site: null, view: "The page" };
+  const read: EntryBody = { type: "private_site_read", site: "shop.example" };
+  expect(rowsOf(replied("", ["a"]), asked("a", "takeover"), handedBack, read, approved(2), finished("a"))).toEqual([
+    "takeover: approved",
+    "handed back",
+  ]);
+});
+
+test("the profile comes from the run", () => {
+  const run: EntryBody = { type: "run_started", model: "m", time_zone: "UTC" };
+  expect(transcriptOf(run).profile).toBeUndefined();
+  expect(transcriptOf({ ...run, profile: "work" }).profile).toBe("work");
 });
 
 test("a question waits across runs, until it is answered or its call ends", () => {

@@ -1,6 +1,16 @@
 // The chat as a pure function of a thread's log.
 
-import type { Answer, Entry, ErrandError, Outcome, Question, RunStatus, ToolCall, Usage } from "../generated/protocol";
+import type {
+  Answer,
+  Entry,
+  ErrandError,
+  Outcome,
+  Question,
+  QuestionKind,
+  RunStatus,
+  ToolCall,
+  Usage,
+} from "../generated/protocol";
 
 export interface Transcript {
   rows: Row[];
@@ -10,9 +20,11 @@ export interface Transcript {
   pending?: QuestionRow;
   /** The step under way. */
   acting?: Step;
+  /** The persistent profile that the thread browses in. */
+  profile?: string;
 }
 
-export type Row = TaskRow | ReplyRow | WorkRow | QuestionRow | EndingRow;
+export type Row = TaskRow | ReplyRow | WorkRow | QuestionRow | HandBackRow | EndingRow;
 
 export interface TaskRow {
   kind: "task";
@@ -59,6 +71,11 @@ export interface QuestionRow {
   answer?: Answer;
 }
 
+export interface HandBackRow {
+  kind: "handed_back";
+  seq: number;
+}
+
 /** A run that ended without an answer. */
 export interface EndingRow {
   kind: "ending";
@@ -67,6 +84,9 @@ export interface EndingRow {
   error: ErrandError | null;
 }
 
+/** For these, asking is all that the call does, so its step would only repeat the card. */
+const CARD_ONLY: QuestionKind[] = ["text", "confirmation", "takeover"];
+
 export function transcribe(log: Entry[]): Transcript {
   const rows: Row[] = [];
   const calls = new Map<string, ToolCall>();
@@ -74,6 +94,7 @@ export function transcribe(log: Entry[]): Transcript {
   const shownAsCards = new Set<string>();
   let pending: QuestionRow | undefined;
   let acting: Step | undefined;
+  let profile: string | undefined;
 
   function addWork(item: Thought | Step) {
     const last = rows.at(-1);
@@ -90,7 +111,7 @@ export function transcribe(log: Entry[]): Transcript {
 
   const entries = withoutRewound(log);
   for (const { body } of entries) {
-    if (body.type === "question_asked" && body.kind !== "approval") shownAsCards.add(body.call_id);
+    if (body.type === "question_asked" && CARD_ONLY.includes(body.kind)) shownAsCards.add(body.call_id);
   }
 
   for (const { seq, body } of entries) {
@@ -137,14 +158,20 @@ export function transcribe(log: Entry[]): Transcript {
         acting = pending = undefined;
         if (body.status !== "done") rows.push({ kind: "ending", seq, status: body.status, error: body.error });
         break;
+      case "handed_back":
+        rows.push({ kind: "handed_back", seq });
+        break;
       case "run_started":
+        profile = body.profile ?? profile;
+        break;
+      case "private_site_read":
       case "rewound":
         break;
       default:
         body satisfies never;
     }
   }
-  return { rows, usage: totalUsage(log), pending, acting };
+  return { rows, usage: totalUsage(log), pending, acting, profile };
 }
 
 function withoutRewound(log: Entry[]): Entry[] {

@@ -1,4 +1,5 @@
 import { type ReactNode, useLayoutEffect, useRef } from "react";
+import { createPortal } from "react-dom";
 import "./Dialog.css";
 
 interface DialogProps {
@@ -17,9 +18,16 @@ export function Dialog({ label, className, onClose, children }: DialogProps) {
     return () => dialog?.close();
   }, []);
 
-  return (
-    <dialog ref={ref} className={`dialog ${className}`} aria-label={label} onCancel={onClose}>
+  return createPortal(
+    <dialog
+      ref={ref}
+      className={`dialog ${className}`}
+      aria-label={label}
+      // A file picker or a dialog within this one reports its own cancelling here too.
+      onCancel={(event) => event.target === event.currentTarget && onClose()}
+    >
       {children}
-    </dialog>
+    </dialog>,
+    document.body,
   );
 }

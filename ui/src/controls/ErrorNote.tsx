@@ -17,7 +17,7 @@ export function ErrorNote({ error, children }: { error: ErrandError; children?: 
   );
 }
 
-/** In a long form, the note may appear out of sight of the button that caused it. */
+/** In a long form or dialog, the note may appear out of sight of the button that caused it. */
 function reveal(note: HTMLElement | null) {
-  if (note?.closest("form")) note.scrollIntoView({ block: "nearest" });
+  if (note?.closest("form, dialog")) note.scrollIntoView({ block: "nearest" });
 }

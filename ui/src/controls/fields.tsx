@@ -25,6 +25,33 @@ export function TextField({ label, hint, ...rest }: Labelled & ComponentProps<"i
   );
 }
 
+interface LinesFieldProps extends Labelled {
+  lines: string[];
+  rows: number;
+  placeholder: string;
+  onChange: (lines: string[]) => void;
+}
+
+/** A list written one item a line. Blank lines are reported too, as they are part of typing. */
+export function LinesField({ label, hint, lines, onChange, ...rest }: LinesFieldProps) {
+  const id = useId();
+  return (
+    <div className="field">
+      <label htmlFor={id}>{label}</label>
+      <textarea
+        id={id}
+        className="input"
+        aria-describedby={`${id}-hint`}
+        spellCheck={false}
+        value={lines.join("\n")}
+        onChange={({ target }) => onChange(target.value.split("\n"))}
+        {...rest}
+      />
+      <Hint id={id}>{hint}</Hint>
+    </div>
+  );
+}
+
 interface NumberFieldProps extends Labelled {
   value: number | null;
   min: number;
@@ -78,6 +105,16 @@ export function SwitchField({ label, hint, checked, onChange }: SwitchFieldProps
         <Switch.Thumb className="switch-thumb" />
       </Switch.Root>
     </SettingRow>
+  );
+}
+
+export function CheckField({ label, checked, onChange }: Omit<SwitchFieldProps, "hint">) {
+  const id = useId();
+  return (
+    <div className="check-field">
+      <input id={id} type="checkbox" checked={checked} onChange={({ target }) => onChange(target.checked)} />
+      <label htmlFor={id}>{label}</label>
+    </div>
   );
 }
 

@@ -1,4 +1,4 @@
-import { Cpu, Globe, type LucideIcon, ShieldCheck, SunMoon, Wrench } from "lucide-react";
+import { Cpu, Globe, KeyRound, ListChecks, type LucideIcon, ShieldCheck, SunMoon, Wrench } from "lucide-react";
 import { Tabs } from "radix-ui";
 import { type FormEvent, type ReactNode, type SubmitEvent, useLayoutEffect, useState } from "react";
 import { flushSync } from "react-dom";
@@ -6,28 +6,29 @@ import { Button } from "../controls/Button";
 import { Dialog } from "../controls/Dialog";
 import { ErrorNote } from "../controls/ErrorNote";
 import type { SettingsView } from "../generated/protocol";
+import { LoginsSection } from "../logins/LoginsSection";
 import { showTheme } from "../shell/useTheme";
 import { saveSettings } from "../state/actions";
 import { type SettingsSection, useSession } from "../state/stores";
 import { useAttempt } from "../state/useAttempt";
 import { savedConnection, withConnection } from "./Connection";
-import {
-  AgentSection,
-  AppearanceSection,
-  BrowserSection,
-  ModelSection,
-  type SectionProps,
-  ToolsSection,
-} from "./sections";
+import { tidied } from "./safety";
+import { ApprovalsSection, SitesSection } from "./safetySections";
+import { AppearanceSection, BrowserSection, ModelSection, type SectionProps, ToolsSection } from "./sections";
 import "./SettingsDialog.css";
 
-const SECTIONS: { id: SettingsSection; name: string; icon: LucideIcon; Body: (props: SectionProps) => ReactNode }[] = [
+/** A section with a `Body` edits the draft that Save stores. */
+const SECTIONS: { id: SettingsSection; name: string; icon: LucideIcon; Body?: (props: SectionProps) => ReactNode }[] = [
   { id: "model", name: "Model", icon: Cpu, Body: ModelSection },
-  { id: "agent", name: "Approvals", icon: ShieldCheck, Body: AgentSection },
+  { id: "logins", name: "Logins", icon: KeyRound },
+  { id: "agent", name: "Approvals", icon: ShieldCheck, Body: ApprovalsSection },
+  { id: "sites", name: "Sites", icon: ListChecks, Body: SitesSection },
   { id: "browser", name: "Browser", icon: Globe, Body: BrowserSection },
   { id: "tools", name: "Tools", icon: Wrench, Body: ToolsSection },
   { id: "appearance", name: "Appearance", icon: SunMoon, Body: AppearanceSection },
 ];
+
+const FORM_ID = "settings-form";
 
 const close = () => useSession.setState({ settingsSection: null });
 
@@ -35,6 +36,7 @@ export function SettingsDialog({ view, initialSection }: { view: SettingsView; i
   const [section, setSection] = useState<string>(initialSection);
   const [draft, setDraft] = useState(view.settings);
   const [connection, setConnection] = useState(() => savedConnection(view));
+  const [edited, setEdited] = useState(false);
   const saving = useAttempt();
 
   useLayoutEffect(() => {
@@ -44,7 +46,8 @@ export function SettingsDialog({ view, initialSection }: { view: SettingsView; i
 
   function save(event: SubmitEvent) {
     event.preventDefault();
-    saving.run(saveSettings(withConnection(draft, connection), connection.key), close);
+    const settings = { ...draft, safety: tidied(draft.safety) };
+    saving.run(saveSettings(withConnection(settings, connection), connection.key), close);
   }
 
   // The platform can point at a bad value only if its section shows.
@@ -53,49 +56,74 @@ export function SettingsDialog({ view, initialSection }: { view: SettingsView; i
     flushSync(() => setSection(holder?.dataset.section ?? section));
   }
 
+  const editing: SectionProps = {
+    view,
+    draft,
+    connection,
+    change(change) {
+      setEdited(true);
+      setDraft({ ...draft, ...change });
+    },
+    changeConnection(change) {
+      setEdited(true);
+      setConnection({ ...connection, ...change });
+    },
+  };
+
   return (
     <Dialog label="Settings" className="settings" onClose={close}>
-      <Tabs.Root asChild orientation="vertical" value={section} onValueChange={setSection}>
-        <form onSubmit={save} onInvalid={revealInvalid}>
-          <div className="settings-side">
-            <h2>Settings</h2>
-            <Tabs.List aria-label="Sections">
-              {SECTIONS.map(({ id, name, icon: Icon }) => (
-                <Tabs.Trigger key={id} value={id}>
-                  <Icon /> {name}
-                </Tabs.Trigger>
-              ))}
-            </Tabs.List>
-          </div>
-          {SECTIONS.map(({ id, Body }) => (
-            <Tabs.Content
-              key={id}
-              value={id}
-              forceMount
-              hidden={id !== section}
-              tabIndex={-1}
-              data-section={id}
-              className="settings-body fields"
-            >
-              <Body
-                view={view}
-                draft={draft}
-                change={(change) => setDraft({ ...draft, ...change })}
-                connection={connection}
-                changeConnection={(change) => setConnection({ ...connection, ...change })}
-              />
-            </Tabs.Content>
-          ))}
-          <footer className="fields">
-            {saving.error && <ErrorNote error={saving.error} />}
-            <div className="button-row">
-              <Button onClick={close}>Cancel</Button>
-              <Button type="submit" tone="primary" busy={saving.busy}>
-                Save
-              </Button>
-            </div>
-          </footer>
+      <Tabs.Root className="settings-layout" orientation="vertical" value={section} onValueChange={setSection}>
+        <div className="settings-side">
+          <h2>Settings</h2>
+          <Tabs.List aria-label="Sections">
+            {SECTIONS.map(({ id, name, icon: Icon }) => (
+              <Tabs.Trigger key={id} value={id}>
+                <Icon /> {name}
+              </Tabs.Trigger>
+            ))}
+          </Tabs.List>
+        </div>
+        <form id={FORM_ID} onSubmit={save} onInvalid={revealInvalid}>
+          {SECTIONS.map(
+            ({ id, Body }) =>
+              Body && (
+                <Tabs.Content
+                  key={id}
+                  value={id}
+                  forceMount
+                  hidden={id !== section}
+                  tabIndex={-1}
+                  data-section={id}
+                  className="settings-body fields"
+                >
+                  <Body {...editing} />
+                </Tabs.Content>
+              ),
+          )}
         </form>
+        <Tabs.Content value="logins" tabIndex={-1} className="settings-body fields">
+          <LoginsSection />
+        </Tabs.Content>
+        <footer className="fields">
+          {saving.error && <ErrorNote error={saving.error} />}
+          <div className="button-row">
+            {section === "logins" && (
+              <p className="hint">
+                Changes here take effect at once.{edited && " Save is for those in the other sections."}
+              </p>
+            )}
+            {section === "logins" && !edited ? (
+              <Button onClick={close}>Done</Button>
+            ) : (
+              <>
+                <Button onClick={close}>Cancel</Button>
+                <Button type="submit" form={FORM_ID} tone="primary" busy={saving.busy}>
+                  Save
+                </Button>
+              </>
+            )}
+          </div>
+        </footer>
       </Tabs.Root>
     </Dialog>
   );

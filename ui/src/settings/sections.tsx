@@ -85,34 +85,6 @@ export function ModelSection({ view, draft: { model }, change, connection, chang
   );
 }
 
-export function AgentSection({ draft, change }: SectionProps) {
-  return (
-    <>
-      <h3>Approvals</h3>
-      <Choices
-        label="Approvals"
-        value={draft.approve}
-        onChange={(approve) => change({ approve })}
-        options={[
-          { value: "ask", label: "Ask when it matters", hint: "Ordinary browsing goes ahead. Recommended." },
-          { value: "every", label: "Ask every time", hint: "Before each action that is more than a look." },
-          { value: "all", label: "Approve everything", hint: "Never waits for your yes. What is forbidden stays so." },
-          { value: "none", label: "Deny everything", hint: "Says no wherever it would ask, and carries on." },
-        ]}
-      />
-      <NumberField
-        label="Step limit"
-        hint="A run pauses after this many model calls. You can continue it."
-        unit="steps"
-        min={1}
-        max={10_000}
-        value={draft.max_steps}
-        onChange={(max_steps) => change({ max_steps })}
-      />
-    </>
-  );
-}
-
 export function BrowserSection({ view, draft: { browser }, change }: SectionProps) {
   const set = (part: Partial<BrowserSettings>) => change({ browser: { ...browser, ...part } });
   const override = overriddenBy(view, "ERRAND_CHROMIUM");

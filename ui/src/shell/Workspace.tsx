@@ -1,6 +1,7 @@
 import { Group, Panel, Separator, useDefaultLayout } from "react-resizable-panels";
 import { LiveView } from "../browser/LiveView";
 import { Chat } from "../chat/Chat";
+import { isOpen } from "../state/mirror";
 import { selectOpenThread, useMirror, useSession } from "../state/stores";
 import { Sidebar } from "../threads/Sidebar";
 import { useShortcuts } from "./shortcuts";
@@ -12,7 +13,7 @@ export function Workspace() {
   const browser = useMirror((mirror) => mirror.browsers[thread]);
   const hidden = useSession((session) => session.liveViewHidden[thread]);
   const threadsShown = useSession((session) => session.threadsShown);
-  const live = browser?.tabs.length && !hidden ? browser : undefined;
+  const live = isOpen(browser) && !hidden ? browser : undefined;
   const outer = useDefaultLayout({ id: "outer", panelIds: threadsShown ? ["threads", "main"] : ["main"] });
   const inner = useDefaultLayout({ id: "inner", panelIds: live ? ["chat", "side"] : ["chat"] });
   useShortcuts();

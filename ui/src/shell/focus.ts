@@ -1,8 +1,14 @@
-// The two fields that shortcuts and other panels send the focus to.
+// The controls that shortcuts and other panels send the focus to.
 
 export const COMPOSER_ID = "composer";
 export const SEARCH_ID = "thread-search";
+export const PAGE_ID = "page-keys";
+export const ADDRESS_ID = "page-address";
+export const HAND_BACK_ID = "hand-back";
 
-export function focusField(id: typeof COMPOSER_ID | typeof SEARCH_ID) {
-  document.getElementById(id)?.focus();
+type Id = typeof COMPOSER_ID | typeof SEARCH_ID | typeof PAGE_ID | typeof ADDRESS_ID | typeof HAND_BACK_ID;
+
+export function focusField(id: Id) {
+  // Scrolling to the page's unseen field would move the picture under the pointer.
+  document.getElementById(id)?.focus({ preventScroll: id === PAGE_ID });
 }

@@ -1,10 +1,11 @@
 import { useEffect } from "react";
 import { flushSync } from "react-dom";
 import { openSettings, openThread, perform, setLiveView, toggleThreads } from "../state/actions";
+import { isOpen } from "../state/mirror";
 import { NEW_THREAD, selectOpenThread, useMirror, useSession } from "../state/stores";
 import { COMPOSER_ID, focusField, SEARCH_ID } from "./focus";
 
-const onMac = navigator.platform.startsWith("Mac");
+export const onMac = navigator.platform.startsWith("Mac");
 const currentThread = () => selectOpenThread(useMirror.getState());
 
 /** Each is pressed with Ctrl, or with Command on a Mac. */
@@ -29,7 +30,7 @@ const SHORTCUTS = {
     key: "j",
     run() {
       const thread = currentThread();
-      if (!useMirror.getState().browsers[thread]?.tabs.length) return;
+      if (!isOpen(useMirror.getState().browsers[thread])) return;
       setLiveView(thread, useSession.getState().liveViewHidden[thread] ? "shown" : "hidden");
     },
   },

@@ -3,7 +3,7 @@
 import type { Command, Event, KeySource, Settings, ThreadId } from "../generated/protocol";
 import { execute, subscribe } from "../host/commands";
 import { toError } from "./errors";
-import { applyEvent, applyLog, without } from "./mirror";
+import { applyEvent, applyLog, isOpen, without } from "./mirror";
 import { NEW_THREAD, type SettingsSection, selectOpenThread, useMirror, useRemembered, useSession } from "./stores";
 
 /** Events are applied in batches, as a fast model sends many more pieces than the screen can show. */
@@ -42,7 +42,7 @@ export async function start() {
 
 function forgetWhatEnded(event: Event) {
   if (event.type === "thread_deleted") setDraft(event.thread, "");
-  if (event.type === "browser" && event.state.tabs.length === 0) setLiveView(event.thread, "shown");
+  if (event.type === "browser" && !isOpen(event.state)) setLiveView(event.thread, "shown");
 }
 
 export async function openThread(thread: ThreadId) {
@@ -68,7 +68,7 @@ export async function sendDraft(thread: ThreadId) {
   const text = draft();
   setDraft(thread, "");
   try {
-    const started = await execute({ type: "send_message", thread: thread || null, text: text.trim() });
+    const started = await sendMessage(thread, text.trim());
     if (thread === NEW_THREAD && selectOpenThread(useMirror.getState()) === NEW_THREAD) {
       setDraft(started, draft());
       setDraft(NEW_THREAD, "");
@@ -78,6 +78,15 @@ export async function sendDraft(thread: ThreadId) {
     setDraft(thread, text + draft());
     throw thrown;
   }
+}
+
+async function sendMessage(thread: ThreadId, text: string): Promise<ThreadId> {
+  const profile = thread === NEW_THREAD ? useSession.getState().newThreadProfile : null;
+  if (profile === null) return execute({ type: "send_message", thread: thread || null, text });
+  const started = await execute({ type: "start_in_profile", profile, text });
+  // A profile opens all its sign-ins to an errand, so it is chosen afresh for each.
+  useSession.setState({ newThreadProfile: null });
+  return started;
 }
 
 export function setDraft(thread: ThreadId, text: string) {
@@ -101,6 +110,19 @@ export function openSettings(section: SettingsSection) {
 
 export async function saveSettings(settings: Settings, key: KeySource) {
   useSession.setState({ view: await execute({ type: "save_settings", settings, key }) });
+}
+
+export async function readAccounts() {
+  const accounts = await execute({ type: "read_accounts" });
+  useSession.setState(({ newThreadProfile }) => ({
+    accounts,
+    newThreadProfile: accounts.profiles.find((name) => name === newThreadProfile) ?? null,
+  }));
+}
+
+/** Sends a command that changes logins, sign-ins or profiles. Even one that fails may have changed some. */
+export function changeAccounts<C extends Command>(command: C) {
+  return execute(command).finally(() => readAccounts().catch(notify));
 }
 
 /** Sends a command whose effect shows through events. A failure becomes a notice. */

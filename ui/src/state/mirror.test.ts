@@ -46,7 +46,11 @@ test("deleting a thread leaves nothing of it", () => {
   const busy = after(
     opening,
     { type: "thread_changed", summary: { id: "a", title: "A", created_at: 0, updated_at: 0, activity: "running" } },
-    { type: "browser", thread: "a", state: { tabs: [], highlight: null } },
+    {
+      type: "browser",
+      thread: "a",
+      state: { tabs: [], highlight: null, driver: "agent", dialog: null, sign_in_offer: null },
+    },
     delta("text", "He"),
   );
   expect(after(busy, { type: "thread_deleted", thread: "a" })).toEqual(emptyMirror);

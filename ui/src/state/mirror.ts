@@ -74,6 +74,11 @@ function endsReply({ body }: Entry): boolean {
   return body.type === "model_replied" || body.type === "run_finished" || body.type === "rewound";
 }
 
+/** While the person has the browser it counts as open, even with no tab, so that they can hand it back. */
+export function isOpen(browser: BrowserState | undefined): boolean {
+  return browser !== undefined && (browser.tabs.length > 0 || browser.driver !== "agent");
+}
+
 export function without<T>(record: Record<string, T>, key: string): Record<string, T> {
   const { [key]: _removed, ...rest } = record;
   return rest;

@@ -1,11 +1,11 @@
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
-import type { ErrandError, SettingsView, ThreadId } from "../generated/protocol";
+import type { Accounts, ErrandError, SettingsView, ThreadId } from "../generated/protocol";
 import { emptyMirror, type Mirror } from "./mirror";
 
 export const useMirror = create<Mirror>(() => emptyMirror);
 
-export type SettingsSection = "model" | "agent" | "browser" | "tools" | "appearance";
+export type SettingsSection = "model" | "logins" | "agent" | "sites" | "browser" | "tools" | "appearance";
 
 interface Session {
   /** Null until the engine has answered. */
@@ -16,6 +16,10 @@ interface Session {
   settingsSection: SettingsSection | null;
   threadsShown: boolean;
   liveViewHidden: Record<ThreadId, true>;
+  /** Null until first read. It holds no secret. */
+  accounts: Accounts | null;
+  /** The persistent profile that the next new thread browses in. */
+  newThreadProfile: string | null;
 }
 
 export const useSession = create<Session>(() => ({
@@ -25,6 +29,8 @@ export const useSession = create<Session>(() => ({
   settingsSection: null,
   threadsShown: true,
   liveViewHidden: {},
+  accounts: null,
+  newThreadProfile: null,
 }));
 
 /** Stands for a thread that has no first message yet. */

@@ -1,4 +1,4 @@
-import { PanelLeft, Search, Settings, SquarePen } from "lucide-react";
+import { KeyRound, PanelLeft, Search, Settings, SquarePen } from "lucide-react";
 import { type KeyboardEvent, useEffect, useState } from "react";
 import { Button, IconButton } from "../controls/Button";
 import { Logo } from "../controls/Logo";
@@ -49,6 +49,10 @@ export function Sidebar() {
         {!search && <kbd>{keysFor("search")}</kbd>}
       </label>
       <ThreadList search={search.trim()} />
+      <button type="button" className="sidebar-item" onClick={() => openSettings("logins")}>
+        <KeyRound />
+        <span>Logins</span>
+      </button>
       <button type="button" className="sidebar-item" onClick={() => openSettings("model")}>
         <Settings />
         <span>Settings</span>

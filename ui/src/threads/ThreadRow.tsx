@@ -139,7 +139,7 @@ function DeleteDialog({ summary, onDone }: EditProps) {
   }
 
   return (
-    <Dialog label="Delete this errand?" className="delete-dialog" onClose={onDone}>
+    <Dialog label="Delete this errand?" className="confirm-dialog" onClose={onDone}>
       <h2>Delete this errand?</h2>
       <p>
         “<bdi>{summary.title}</bdi>” will be {summary.activity === "running" && "stopped and "}removed, with its steps

@@ -1,0 +1,25 @@
+import { CirclePause } from "lucide-react";
+import { DriverButton } from "../browser/DriverButton";
+import { SignInOffer } from "../browser/SignInOffer";
+import { Banner } from "../controls/Banner";
+import type { ThreadId } from "../generated/protocol";
+import { isOpen } from "../state/mirror";
+import { useMirror, useSession } from "../state/stores";
+
+/** What the person must know of the browser, even with the live view hidden. */
+export function BrowserNotices({ thread }: { thread: ThreadId }) {
+  const browser = useMirror((mirror) => mirror.browsers[thread]);
+  const hidden = useSession((session) => session.liveViewHidden[thread]);
+  if (!browser) return null;
+  const offer = hidden || !isOpen(browser) ? browser.sign_in_offer : null;
+  return (
+    <>
+      {offer && <SignInOffer key={offer} thread={thread} site={offer} />}
+      {browser.driver !== "agent" && (
+        <Banner icon={CirclePause} text="Paused while you use the browser.">
+          <DriverButton thread={thread} to="agent" />
+        </Banner>
+      )}
+    </>
+  );
+}
