@@ -1,13 +1,36 @@
 // Generated from errand-protocol by `make types`. Do not edit.
 
+/**
+ * Everything that the Logins page shows.
+ */
+export type Accounts = { logins: Array<Login>, sign_ins: Array<SignIn>,
+/**
+ * The names of the persistent profiles.
+ */
+profiles: Array<string>, };
+
 export type Activity = "idle" | "running" | "waiting";
 
-export type Answer = { "type": "text", text: string, } | { "type": "approved" } | { "type": "denied" };
+export type Answer = { "type": "text", text: string, } | { "type": "approved" } | { "type": "always" } | { "type": "denied" };
 
 /**
  * How questions of approval are answered. No mode lifts a deny.
  */
 export type ApproveMode = "ask" | "every" | "all" | "none";
+
+/**
+ * Adds a question to every action that fits both parts. An empty part fits anything.
+ */
+export type AskRule = { site: string,
+/**
+ * Looked for in the name of the control, in any letter case.
+ */
+words: string, };
+
+/**
+ * What the person does in the live view. None of it is recorded. Points are fractions of the frame's size.
+ */
+export type BrowserInput = { "type": "mouse", action: MouseAction, x: number, y: number, button: number, buttons: number, clicks: number, modifiers: Array<string>, } | { "type": "wheel", x: number, y: number, delta_x: number, delta_y: number, } | { "type": "key", key: string, modifiers: Array<string>, } | { "type": "text", text: string, } | { "type": "choose", index: number, } | { "type": "answer_dialog", accept: boolean, text: string | null, } | { "type": "navigate", address: string, } | { "type": "back" } | { "type": "forward" } | { "type": "reload" } | { "type": "new_tab" } | { "type": "select_tab", index: number, } | { "type": "close_tab", index: number, };
 
 export type BrowserSettings = {
 /**
@@ -26,9 +49,47 @@ visual_mode: boolean, };
 /**
  * A thread's browser is closed when it has no tabs.
  */
-export type BrowserState = { tabs: Array<Tab>, highlight: Highlight | null, };
+export type BrowserState = { tabs: Array<Tab>, highlight: Highlight | null, driver: Driver, dialog: PageDialog | null,
+/**
+ * A site at which the person has just signed in by hand, and whose sign-in is not kept.
+ */
+sign_in_offer: string | null, };
 
-export type Command = { "type": "list_threads", search: string | null, } | { "type": "read_thread", thread: ThreadId, } | { "type": "rename_thread", thread: ThreadId, title: string, } | { "type": "delete_thread", thread: ThreadId, } | { "type": "send_message", thread: ThreadId | null, text: string, } | { "type": "edit_message", thread: ThreadId, seq: number, text: string, } | { "type": "continue", thread: ThreadId, } | { "type": "answer_question", thread: ThreadId, question: number, answer: Answer, } | { "type": "stop", thread: ThreadId, } | { "type": "read_browser", thread: ThreadId, } | { "type": "close_browser", thread: ThreadId, } | { "type": "read_screenshot", thread: ThreadId, image: string, } | { "type": "read_settings", } | { "type": "save_settings", settings: Settings, key: KeySource, } | { "type": "discover_models", } | { "type": "list_models", endpoint: Endpoint, } | { "type": "test_connection", endpoint: Endpoint, model: string, };
+export type Card = {
+/**
+ * The origin that would be acted on or opened.
+ */
+site: string,
+/**
+ * Such as "Clicking Place order".
+ */
+action: string,
+/**
+ * Why this needs a yes, as whole sentences.
+ */
+reason: string, values: Array<CardValue>,
+/**
+ * The page with the target marked, as the name of a file in the thread's screenshots.
+ */
+image: string | null, };
+
+export type CardValue = { label: string, value: string, };
+
+export type Command = { "type": "list_threads", search: string | null, } | { "type": "read_thread", thread: ThreadId, } | { "type": "rename_thread", thread: ThreadId, title: string, } | { "type": "delete_thread", thread: ThreadId, } | { "type": "send_message", thread: ThreadId | null, text: string, } | { "type": "start_in_profile", profile: string, text: string, } | { "type": "edit_message", thread: ThreadId, seq: number, text: string, } | { "type": "continue", thread: ThreadId, } | { "type": "answer_question", thread: ThreadId, question: number, answer: Answer, } | { "type": "provide_credentials", thread: ThreadId, question: number, credentials: Credentials, } | { "type": "stop", thread: ThreadId, } | { "type": "read_browser", thread: ThreadId, } | { "type": "close_browser", thread: ThreadId, } | { "type": "take_over", thread: ThreadId, } | { "type": "send_input", thread: ThreadId, input: BrowserInput, } | { "type": "open_real_window", thread: ThreadId, } | { "type": "hand_back", thread: ThreadId, } | { "type": "answer_sign_in_offer", thread: ThreadId, keep: boolean, } | { "type": "read_screenshot", thread: ThreadId, image: string, } | { "type": "read_settings", } | { "type": "save_settings", settings: Settings, key: KeySource, } | { "type": "read_accounts", } | { "type": "save_login", login: LoginDraft, } | { "type": "remove_login", id: string, } | { "type": "import_logins", file: Secret, } | { "type": "sign_out", site: string, } | { "type": "create_profile", name: string, } | { "type": "delete_profile", name: string, } | { "type": "list_permissions", } | { "type": "revoke_permission", permit: Permit, } | { "type": "discover_models", } | { "type": "list_models", endpoint: Endpoint, } | { "type": "test_connection", endpoint: Endpoint, model: string, };
+
+/**
+ * What makes an action worth a question.
+ */
+export type Consequence = "pay" | "order" | "send" | "post" | "delete" | "account" | "upload";
+
+/**
+ * What the person typed into the secure form.
+ */
+export type Credentials = { username: string,
+/**
+ * The password or, where only that was asked for, the one-time code.
+ */
+secret: Secret, save: boolean, stay_signed_in: boolean, };
 
 export type DeltaKind = "text" | "reasoning";
 
@@ -45,6 +106,22 @@ key_variable: string | null,
  */
 models: Array<string>, };
 
+/**
+ * Who works a thread's browser.
+ */
+export type Driver = "agent" | "person" | "real_window";
+
+/**
+ * The list of a native `select`, which is not part of the page's picture, so the window draws it.
+ */
+export type Dropdown = { options: Array<DropdownOption>,
+/**
+ * The control's lower left corner and its width, in fractions of the frame's size.
+ */
+x: number, y: number, width: number, };
+
+export type DropdownOption = { label: string, selected: boolean, disabled: boolean, };
+
 export type Endpoint = { base_url: string, key: KeySource, };
 
 export type Entry = {
@@ -53,7 +130,11 @@ export type Entry = {
  */
 seq: number, created_at: number, body: EntryBody, };
 
-export type EntryBody = { "type": "user_message", text: string, } | { "type": "run_started", model: string, time_zone: string, } | { "type": "model_replied" } & ModelReply | { "type": "action_started", call_id: string, summary: string, } | { "type": "action_finished", call_id: string, outcome: Outcome,
+export type EntryBody = { "type": "user_message", text: string, } | { "type": "run_started", model: string, time_zone: string,
+/**
+ * The persistent profile that the thread browses in.
+ */
+profile?: string, } | { "type": "model_replied" } & ModelReply | { "type": "action_started", call_id: string, summary: string, } | { "type": "action_finished", call_id: string, outcome: Outcome,
 /**
  * A sentence such as "Clicked Checkout".
  */
@@ -65,7 +146,7 @@ text: string,
 /**
  * An image that the model asked for, as the name of a file in the thread's screenshots.
  */
-image: string | null, } | { "type": "screenshot_taken", call_id: string, image: string, } | { "type": "question_asked" } & Question | { "type": "question_answered", question: number, answer: Answer, } | { "type": "rewound", from: number, } | { "type": "run_finished", status: RunStatus, error: ErrandError | null, };
+image: string | null, } | { "type": "screenshot_taken", call_id: string, image: string, } | { "type": "question_asked" } & Question | { "type": "question_answered", question: number, answer: Answer, } | { "type": "private_site_read", site: string, } | { "type": "handed_back", site: string | null, view: string, } | { "type": "rewound", from: number, } | { "type": "run_finished", status: RunStatus, error: ErrandError | null, };
 
 /**
  * What went wrong and what to do about it, each as a whole sentence.
@@ -85,7 +166,44 @@ export type Highlight = {
  */
 action: number, x: number, y: number, width: number, height: number, };
 
+export type ImportReport = { added: number, updated: number, unchanged: number,
+/**
+ * A sentence for each row that was left out, in whole or in part, with its number and the cause.
+ */
+remarks: Array<string>, };
+
 export type KeySource = { "type": "current" } | { "type": "none" } | { "type": "typed", key: string, } | { "type": "environment", variable: string, };
+
+/**
+ * All of a saved login but its secrets.
+ */
+export type Login = { id: string,
+/**
+ * Such as `https://shop.example`. The first is the login's own, and the person added the others.
+ */
+origins: Array<string>, username: string, has_totp: boolean,
+/**
+ * Signing in with it keeps the site's sign-in for later threads.
+ */
+stay_signed_in: boolean, };
+
+export type LoginDraft = {
+/**
+ * `None` adds a login, or replaces the one with the same first origin and username.
+ */
+id: string | null,
+/**
+ * Addresses as typed. Only their origins are kept.
+ */
+origins: Array<string>, username: string,
+/**
+ * `None` keeps the saved one.
+ */
+password: Secret | null,
+/**
+ * A Base32 seed or an `otpauth:` address. `None` keeps the saved one, and an empty one removes it.
+ */
+totp: Secret | null, stay_signed_in: boolean, };
 
 export type ModelReply = { text: string, reasoning: string, calls: Array<ToolCall>, usage: Usage | null, };
 
@@ -107,7 +225,32 @@ vision: boolean,
  */
 timeout_seconds: number, };
 
+export type MouseAction = "down" | "move" | "up";
+
 export type Outcome = "done" | "failed" | "denied" | "skipped" | "stopped" | "unknown";
+
+/**
+ * A question that the page asks in a box of the browser's own.
+ */
+export type PageDialog = {
+/**
+ * `alert`, `confirm`, `prompt` or `beforeunload`.
+ */
+kind: string, message: string, default_text: string, };
+
+/**
+ * A permit that lasts until it is revoked.
+ */
+export type Permission = { permit: Permit,
+/**
+ * Such as "Posting on wiki.example".
+ */
+description: string, created_at: number, };
+
+/**
+ * Something that the person has opened to the agent.
+ */
+export type Permit = { "type": "site", site: string, } | { "type": "login", login: string, } | { "type": "login_at", login: string, origin: string, } | { "type": "login_within", login: string, site: string, } | { "type": "action", site: string, consequence: Consequence, };
 
 export type Preset = { name: string, base_url: string, needs_key: boolean, };
 
@@ -115,22 +258,52 @@ export type Question = { call_id: string, kind: QuestionKind, text: string,
 /**
  * Suggested answers to a `Text` question. The person may still write their own.
  */
-options: Array<string>, };
+options: Array<string>,
+/**
+ * What an approval would let through, as Errand read it from the page.
+ */
+card?: Card,
+/**
+ * The words for `Answer::Always`, where that may be chosen.
+ */
+always?: string,
+/**
+ * What a `Credentials` question asks for.
+ */
+sign_in?: SignInRequest, };
 
-export type QuestionKind = "text" | "confirmation" | "approval";
+export type QuestionKind = "text" | "confirmation" | "approval" | "personal_approval" | "credentials" | "takeover";
 
 /**
  * The answer to the command of the same name.
  */
-export type Response = { "type": "list_threads", "value": Array<ThreadSummary> } | { "type": "read_thread", "value": Array<Entry> } | { "type": "rename_thread", "value": null } | { "type": "delete_thread", "value": null } | { "type": "send_message", "value": ThreadId } | { "type": "edit_message", "value": null } | { "type": "continue", "value": null } | { "type": "answer_question", "value": null } | { "type": "stop", "value": null } | { "type": "read_browser", "value": BrowserState } | { "type": "close_browser", "value": null } | { "type": "read_screenshot", "value": string } | { "type": "read_settings", "value": SettingsView } | { "type": "save_settings", "value": SettingsView } | { "type": "discover_models", "value": Array<Discovered> } | { "type": "list_models", "value": Array<string> } | { "type": "test_connection", "value": null };
+export type Response = { "type": "list_threads", "value": Array<ThreadSummary> } | { "type": "read_thread", "value": Array<Entry> } | { "type": "rename_thread", "value": null } | { "type": "delete_thread", "value": null } | { "type": "send_message", "value": ThreadId } | { "type": "start_in_profile", "value": ThreadId } | { "type": "edit_message", "value": null } | { "type": "continue", "value": null } | { "type": "answer_question", "value": null } | { "type": "provide_credentials", "value": null } | { "type": "stop", "value": null } | { "type": "read_browser", "value": BrowserState } | { "type": "close_browser", "value": null } | { "type": "take_over", "value": null } | { "type": "send_input", "value": Dropdown | null } | { "type": "open_real_window", "value": null } | { "type": "hand_back", "value": null } | { "type": "answer_sign_in_offer", "value": null } | { "type": "read_screenshot", "value": string } | { "type": "read_settings", "value": SettingsView } | { "type": "save_settings", "value": SettingsView } | { "type": "read_accounts", "value": Accounts } | { "type": "save_login", "value": Login } | { "type": "remove_login", "value": null } | { "type": "import_logins", "value": ImportReport } | { "type": "sign_out", "value": null } | { "type": "create_profile", "value": null } | { "type": "delete_profile", "value": null } | { "type": "list_permissions", "value": Array<Permission> } | { "type": "revoke_permission", "value": null } | { "type": "discover_models", "value": Array<Discovered> } | { "type": "list_models", "value": Array<string> } | { "type": "test_connection", "value": null };
 
 export type RunStatus = "done" | "failed" | "stopped" | "limited" | "waiting";
+
+/**
+ * A site in these lists is a host, with or without a port, and covers its subdomains.
+ */
+export type SafetySettings = {
+/**
+ * If there are any, no request goes to another site.
+ */
+allowed_sites: Array<string>, blocked_sites: Array<string>, always_ask: Array<AskRule>,
+/**
+ * The model is asked, apart from its run, whether an action that would pass deserves a question.
+ */
+model_judge: boolean, };
+
+/**
+ * Text that is left out of `Debug`.
+ */
+export type Secret = string;
 
 export type Settings = { model: ModelSettings, browser: BrowserSettings,
 /**
  * Tools that are neither offered nor run, by name.
  */
-disabled_tools: Array<string>, approve: ApproveMode,
+disabled_tools: Array<string>, approve: ApproveMode, safety: SafetySettings,
 /**
  * Model calls in one run.
  */
@@ -160,6 +333,29 @@ has_key: boolean, presets: Array<Preset>, tools: Array<ToolInfo>,
  * The browser that would be started, or why there is none.
  */
 browser: string | null, browser_error: ErrandError | null, };
+
+/**
+ * A site at which Errand stays signed in.
+ */
+export type SignIn = { site: string, updated_at: number, };
+
+export type SignInRequest = {
+/**
+ * The only origin that what is typed will go to.
+ */
+origin: string,
+/**
+ * The other sites whose pages hold the form in a frame.
+ */
+embedders: Array<string>,
+/**
+ * Only a one-time code is wanted.
+ */
+code_only: boolean,
+/**
+ * The account of a saved login that `Answer::Approved` would try, as after the keyring has been unlocked.
+ */
+saved_username: string | null, };
 
 export type Tab = { title: string, url: string, active: boolean, loading: boolean, };
 

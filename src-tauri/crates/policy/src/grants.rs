@@ -1,31 +1,51 @@
-//! Which addresses are local, and which of those the person has opened to a thread.
+//! What the person has opened to a thread, and what the thread has seen that is theirs alone.
 
 use std::collections::HashSet;
-use std::net::{Ipv4Addr, Ipv6Addr};
 
-use url::{Host, Url};
+use errand_protocol::Permit;
+use url::Url;
 
-const LOCAL_SUFFIXES: [&str; 9] =
-    [".localhost", ".localdomain", ".local", ".internal", ".intranet", ".lan", ".corp", ".home", ".home.arpa"];
+use crate::site_of;
 
-/// The local addresses that a thread may visit, each as `host:port`.
 #[derive(Clone, Debug, Default)]
-pub struct Grants(HashSet<String>);
+pub struct Grants {
+    permits: HashSet<Permit>,
+    /// The signed-in sites whose pages the model has seen, in order.
+    private_sites: Vec<String>,
+}
 
 impl Grants {
-    pub fn add(&mut self, address: String) {
-        self.0.insert(address);
+    pub fn add(&mut self, permit: Permit) {
+        self.permits.insert(permit);
     }
 
-    /// Grants the local addresses in words that the person wrote.
+    /// Grants the sites in words that the person wrote.
     pub fn add_named_in(&mut self, message: &str) {
-        let words = message.split(|c: char| !c.is_ascii_graphic() || "\"'`<>(){},;|*".contains(c));
-        self.0.extend(words.flat_map(addresses_in).filter_map(|url| local_address(&url)));
+        let words = message.split(|c: char| !is_address_character(c));
+        let sites = words.flat_map(addresses_in).filter_map(|url| site_of(&url));
+        self.permits.extend(sites.map(|site| Permit::Site { site }));
     }
 
-    pub(crate) fn contains(&self, address: &str) -> bool {
-        self.0.contains(address)
+    pub fn add_private_site(&mut self, site: String) {
+        self.private_sites.push(site);
     }
+
+    pub fn private_sites(&self) -> &[String] {
+        &self.private_sites
+    }
+
+    pub fn has(&self, permit: &Permit) -> bool {
+        self.permits.contains(permit)
+    }
+
+    pub fn has_site(&self, site: &str) -> bool {
+        self.has(&Permit::Site { site: site.to_owned() }) || self.private_sites.iter().any(|private| private == site)
+    }
+}
+
+/// Accented letters belong to a name, or `bücher.example` would grant `cher.example`. Scripts without spaces do not.
+fn is_address_character(c: char) -> bool {
+    (c.is_ascii_graphic() && !"\"'`<>(){},;|*".contains(c)) || (c.is_alphabetic() && c < '\u{0e00}')
 }
 
 fn addresses_in(word: &str) -> Vec<Url> {
@@ -38,32 +58,6 @@ fn addresses_in(word: &str) -> Vec<Url> {
         return Vec::new();
     }
     let urls = ["http", "https"].iter().filter_map(|scheme| Url::parse(&format!("{scheme}://{word}")).ok());
-    urls.filter(|url| url.username().is_empty() && url.host_str().is_some_and(|host| word.starts_with(host))).collect()
-}
-
-/// The `host:port` of an address on this computer or a private network, judged by its spelling alone.
-pub(crate) fn local_address(url: &Url) -> Option<String> {
-    let local = match url.host()? {
-        Host::Domain(name) => {
-            let name = name.trim_end_matches('.');
-            !name.contains('.') || LOCAL_SUFFIXES.iter().any(|suffix| name.ends_with(suffix))
-        }
-        Host::Ipv4(address) => is_local_v4(address),
-        Host::Ipv6(address) => is_local_v6(address),
-    };
-    local.then_some(format!("{}:{}", url.host_str()?.trim_end_matches('.'), url.port_or_known_default()?))
-}
-
-fn is_local_v4(address: Ipv4Addr) -> bool {
-    // "This network", carrier-grade NAT (which private meshes use), benchmarking, and multicast upwards.
-    let reserved = matches!(address.octets(), [0, ..] | [100, 64..=127, ..] | [198, 18..=19, ..] | [224..=255, ..]);
-    reserved || address.is_loopback() || address.is_private() || address.is_link_local()
-}
-
-fn is_local_v6(address: Ipv6Addr) -> bool {
-    // `to_ipv4` also covers `::` and `::1`.
-    address.to_ipv4().is_some_and(is_local_v4)
-        || address.is_unique_local()
-        || address.is_unicast_link_local()
-        || address.is_multicast()
+    let as_written = |url: &Url| url.domain().is_some() || url.host_str().is_some_and(|host| word.starts_with(host));
+    urls.filter(|url| url.username().is_empty() && as_written(url)).collect()
 }

@@ -2,10 +2,16 @@
 //!
 //! Nothing here reads a page, a file or the network, and nothing here asks: the gate does that.
 
+mod boundary;
+mod consequence;
 mod effect;
 mod grants;
+mod site;
 mod verdict;
+mod words;
 
-pub use effect::Effect;
+pub use boundary::Requester;
+pub use effect::{Control, Effect, Field, FieldKind, Form, SignIn};
 pub use grants::Grants;
-pub use verdict::{Verdict, judge};
+pub use site::{domain_of, site_of, site_pattern};
+pub use verdict::{Concern, Rules, SignedIn, Verdict};

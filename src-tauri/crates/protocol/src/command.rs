@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{
-    Answer, BrowserState, Discovered, Endpoint, Entry, KeySource, Settings, SettingsView, ThreadId, ThreadSummary,
+    Accounts, Answer, BrowserInput, BrowserState, Credentials, Discovered, Dropdown, Endpoint, Entry, ImportReport,
+    KeySource, Login, LoginDraft, Permission, Permit, Secret, Settings, SettingsView, ThreadId, ThreadSummary,
 };
 
 macro_rules! commands {
@@ -35,19 +36,45 @@ commands! {
     /// Starts a run, in a new thread if none is named, or steers the run under way. While a question waits,
     /// the message answers a text question and declines any other.
     SendMessage { thread: Option<ThreadId>, text: String } -> ThreadId;
+    /// Starts a run in a new thread that browses in a persistent profile.
+    StartInProfile { profile: String, text: String } -> ThreadId;
     /// Rewinds to the person's message `seq`, puts `text` in its place and runs again.
     EditMessage { thread: ThreadId, seq: u64, text: String } -> ();
     /// Carries on from where a failed, stopped or limited run ended.
     Continue { thread: ThreadId } -> ();
     AnswerQuestion { thread: ThreadId, question: u64, answer: Answer } -> ();
+    /// Answers a `Credentials` question. After an error, such as a locked keyring, the question still waits.
+    ProvideCredentials { thread: ThreadId, question: u64, credentials: Credentials } -> ();
     Stop { thread: ThreadId } -> ();
     ReadBrowser { thread: ThreadId } -> BrowserState;
     CloseBrowser { thread: ThreadId } -> ();
+    /// Gives the browser to the person and pauses the agent.
+    TakeOver { thread: ThreadId } -> ();
+    /// Send each input once the last has answered, so that they keep their order.
+    SendInput { thread: ThreadId, input: BrowserInput } -> Option<Dropdown>;
+    /// Takes over in a browser window of its own. Closing that window hands back.
+    OpenRealWindow { thread: ThreadId } -> ();
+    /// Returns the browser to the agent, with a real window's sign-in, and answers a `Takeover` question.
+    HandBack { thread: ThreadId } -> ();
+    /// Accepts or declines the browser's `sign_in_offer`.
+    AnswerSignInOffer { thread: ThreadId, keep: bool } -> ();
     /// A screenshot named in the log, as a `data:` URL.
     ReadScreenshot { thread: ThreadId, image: String } -> String;
     ReadSettings {} -> SettingsView;
     /// `key` is stored in the keyring for the endpoint in `settings`.
     SaveSettings { settings: Settings, key: KeySource } -> SettingsView;
+    /// Does not touch the keyring.
+    ReadAccounts {} -> Accounts;
+    SaveLogin { login: LoginDraft } -> Login;
+    RemoveLogin { id: String } -> ();
+    /// `file` is a password manager's CSV export, in Base64.
+    ImportLogins { file: Secret } -> ImportReport;
+    /// Erases a site's kept sign-in, here and in every open browser.
+    SignOut { site: String } -> ();
+    CreateProfile { name: String } -> ();
+    DeleteProfile { name: String } -> ();
+    ListPermissions {} -> Vec<Permission>;
+    RevokePermission { permit: Permit } -> ();
     DiscoverModels {} -> Vec<Discovered>;
     ListModels { endpoint: Endpoint } -> Vec<String>;
     /// Asks the model for a short reply, offering it a tool.

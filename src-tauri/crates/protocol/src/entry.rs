@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use ts_rs::TS;
 
-use crate::Error;
+use crate::{Answer, Error, Question};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Entry {
@@ -29,6 +29,10 @@ pub enum EntryBody {
         #[serde(default, skip_serializing_if = "is_default")]
         #[ts(skip)]
         browser_closed: bool,
+        /// The persistent profile that the thread browses in.
+        #[serde(default, skip_serializing_if = "is_default")]
+        #[ts(optional)]
+        profile: Option<String>,
     },
     ModelReplied(ModelReply),
     /// Written before the tool runs. `summary` is a sentence such as "Clicking Checkout".
@@ -61,6 +65,15 @@ pub enum EntryBody {
     QuestionAnswered {
         question: u64,
         answer: Answer,
+    },
+    /// The model has seen a page of a site that the browser is signed in to. Each site is noted once.
+    PrivateSiteRead {
+        site: String,
+    },
+    /// The person has worked the browser. `view` is the page as they left it, on `site`, and nothing of how.
+    HandedBack {
+        site: Option<String>,
+        view: String,
     },
     /// Edit and retry: the entries from `from` up to this one no longer count.
     Rewound {
@@ -121,38 +134,6 @@ pub enum Outcome {
     Stopped,
     /// The process ended while it ran, so it may or may not have happened.
     Unknown,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
-pub struct Question {
-    pub call_id: String,
-    pub kind: QuestionKind,
-    pub text: String,
-    /// Suggested answers to a `Text` question. The person may still write their own.
-    pub options: Vec<String>,
-    /// The local `host:port` that an approval opens for the rest of the thread.
-    #[serde(default, skip_serializing_if = "is_default")]
-    #[ts(skip)]
-    pub grant: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum QuestionKind {
-    /// The model wants information.
-    Text,
-    /// The model wants a yes or no, in its own words.
-    Confirmation,
-    /// The policy wants a yes or no, in Errand's words.
-    Approval,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
-#[serde(tag = "type", rename_all = "snake_case")]
-pub enum Answer {
-    Text { text: String },
-    Approved,
-    Denied,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -7,16 +7,22 @@ mod command;
 mod entry;
 mod error;
 mod event;
+mod login;
+mod question;
 mod settings;
 mod thread;
 
-pub use browser::{BrowserState, Highlight, Tab};
+pub use browser::{
+    BrowserInput, BrowserState, Driver, Dropdown, DropdownOption, Highlight, MouseAction, PageDialog, Tab,
+};
 pub use command::{Command, Response};
-pub use entry::{Answer, Entry, EntryBody, ModelReply, Outcome, Question, QuestionKind, RunStatus, ToolCall, Usage};
+pub use entry::{Entry, EntryBody, ModelReply, Outcome, RunStatus, ToolCall, Usage};
 pub use error::{Error, ErrorCode};
 pub use event::{DeltaKind, Event};
+pub use login::{Accounts, Credentials, ImportReport, Login, LoginDraft, Secret, SignIn};
+pub use question::{Answer, Card, CardValue, Consequence, Permission, Permit, Question, QuestionKind, SignInRequest};
 pub use settings::{
-    ApproveMode, BrowserSettings, Discovered, Endpoint, KeySource, ModelSettings, Preset, SavedKey, Settings,
-    SettingsView, Theme, ToolInfo,
+    ApproveMode, AskRule, BrowserSettings, Discovered, Endpoint, KeySource, ModelSettings, Preset, SafetySettings,
+    SavedKey, Settings, SettingsView, Theme, ToolInfo,
 };
 pub use thread::{Activity, ThreadId, ThreadSummary};

@@ -15,6 +15,7 @@ pub struct Settings {
     /// Tools that are neither offered nor run, by name.
     pub disabled_tools: Vec<String>,
     pub approve: ApproveMode,
+    pub safety: SafetySettings,
     /// Model calls in one run.
     pub max_steps: u32,
     pub theme: Theme,
@@ -27,6 +28,7 @@ impl Default for Settings {
             browser: BrowserSettings::default(),
             disabled_tools: Vec::new(),
             approve: ApproveMode::default(),
+            safety: SafetySettings::default(),
             max_steps: 100,
             theme: Theme::default(),
         }
@@ -102,6 +104,27 @@ impl Default for BrowserSettings {
             visual_mode: false,
         }
     }
+}
+
+/// A site in these lists is a host, with or without a port, and covers its subdomains.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct SafetySettings {
+    /// If there are any, no request goes to another site.
+    pub allowed_sites: Vec<String>,
+    pub blocked_sites: Vec<String>,
+    pub always_ask: Vec<AskRule>,
+    /// The model is asked, apart from its run, whether an action that would pass deserves a question.
+    pub model_judge: bool,
+}
+
+/// Adds a question to every action that fits both parts. An empty part fits anything.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct AskRule {
+    pub site: String,
+    /// Looked for in the name of the control, in any letter case.
+    pub words: String,
 }
 
 /// How questions of approval are answered. No mode lifts a deny.
