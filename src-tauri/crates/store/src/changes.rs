@@ -15,7 +15,7 @@ pub struct Cursor {
 
 #[derive(Debug)]
 pub enum Change {
-    Entry(ThreadId, Entry),
+    Entry(ThreadId, Box<Entry>),
     Thread(ThreadSummary),
     Deleted(ThreadId),
 }
@@ -46,7 +46,7 @@ fn read_changes(db: &Connection, mut cursor: Cursor) -> rusqlite::Result<(Vec<Ch
     let mut rows = statement.query([cursor.entry])?;
     while let Some(row) = rows.next()? {
         cursor.entry = row.get("id")?;
-        changes.push(Change::Entry(ThreadId(row.get("thread")?), entry_of(row)?));
+        changes.push(Change::Entry(ThreadId(row.get("thread")?), entry_of(row)?.into()));
     }
 
     let mut statement = db.prepare_cached(

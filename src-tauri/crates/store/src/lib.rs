@@ -5,7 +5,9 @@
 mod changes;
 mod error;
 mod home;
+mod logins;
 mod settings;
+mod sign_ins;
 mod threads;
 mod writer;
 
@@ -14,10 +16,13 @@ use std::sync::Arc;
 
 use errand_protocol::{Error, ThreadId};
 use parking_lot::Mutex;
-use rusqlite::Connection;
+use rusqlite::types::Type;
+use rusqlite::{Connection, Row};
+use serde::de::DeserializeOwned;
 
 pub use changes::{Change, Cursor};
 pub use home::create_home;
+pub use sign_ins::Revision;
 pub use writer::{Claim, Writer};
 
 #[derive(Clone)]
@@ -56,4 +61,9 @@ impl Store {
     fn failure(&self, error: &rusqlite::Error) -> Error {
         error::database(&self.database_path(), error)
     }
+}
+
+fn json_in<T: DeserializeOwned>(row: &Row, column: usize) -> rusqlite::Result<T> {
+    serde_json::from_str(row.get_ref(column)?.as_str()?)
+        .map_err(|error| rusqlite::Error::FromSqlConversionFailure(column, Type::Text, error.into()))
 }

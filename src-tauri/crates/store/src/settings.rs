@@ -2,19 +2,14 @@
 
 use errand_protocol::{Error, Settings};
 use rusqlite::OptionalExtension;
-use rusqlite::types::Type;
 
-use crate::Store;
+use crate::{Store, json_in};
 
 impl Store {
     /// The defaults, until something is saved.
     pub fn read_settings(&self) -> Result<Settings, Error> {
         let saved = self.query(|db| {
-            db.query_row("SELECT body FROM settings", [], |row| {
-                serde_json::from_str(row.get_ref(0)?.as_str()?)
-                    .map_err(|error| rusqlite::Error::FromSqlConversionFailure(0, Type::Text, error.into()))
-            })
-            .optional()
+            db.prepare_cached("SELECT body FROM settings")?.query_row([], |row| json_in(row, 0)).optional()
         })?;
         Ok(saved.unwrap_or_default())
     }

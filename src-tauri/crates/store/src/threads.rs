@@ -1,7 +1,6 @@
 //! Reading threads and their entries.
 
 use errand_protocol::{Activity, Entry, Error, ThreadId, ThreadSummary};
-use rusqlite::types::Type;
 use rusqlite::{Connection, OptionalExtension, Row};
 
 use crate::{Store, error};
@@ -47,8 +46,7 @@ pub(crate) fn entries(db: &Connection, thread: &ThreadId, after: u64) -> rusqlit
 }
 
 pub(crate) fn entry_of(row: &Row) -> rusqlite::Result<Entry> {
-    let body = serde_json::from_str(row.get_ref("body")?.as_str()?)
-        .map_err(|error| rusqlite::Error::FromSqlConversionFailure(0, Type::Text, error.into()))?;
+    let body = crate::json_in(row, row.as_ref().column_index("body")?)?;
     Ok(Entry { seq: row.get::<_, i64>("seq")?.cast_unsigned(), created_at: row.get("created_at")?, body })
 }
 

@@ -5,7 +5,7 @@
 
 use std::fs::{File, TryLockError};
 
-use errand_protocol::{Answer, Entry, EntryBody, Error, RunStatus, ThreadId};
+use errand_protocol::{Answer, Entry, EntryBody, Error, Permit, RunStatus, ThreadId};
 use jiff::Timestamp;
 use rusqlite::{Connection, Params, TransactionBehavior};
 
@@ -103,6 +103,11 @@ impl Writer<'_> {
         self.execute("UPDATE threads SET stop_requested = 1 WHERE id = ?1 AND run_open", [&self.thread.0])
     }
 
+    /// Allows something for good, in the same transaction as the answer that says so.
+    pub fn permit(&self, permit: &Permit) -> Result<(), Error> {
+        crate::logins::permit(self.db, permit).map_err(|e| self.store.failure(&e))
+    }
+
     pub fn rename(&self, title: &str) -> Result<(), Error> {
         let sql = "UPDATE threads SET title = ?2, folded_title = ?3 WHERE id = ?1";
         self.execute(sql, (&self.thread.0, title, fold(title)))
@@ -173,6 +178,8 @@ fn state_after(body: &EntryBody) -> Option<(Option<bool>, bool)> {
         | EntryBody::ActionStarted { .. }
         | EntryBody::ActionFinished { .. }
         | EntryBody::ScreenshotTaken { .. }
+        | EntryBody::PrivateSiteRead { .. }
+        | EntryBody::HandedBack { .. }
         | EntryBody::Rewound { .. } => None,
     }
 }

@@ -1,78 +1,14 @@
-//! Secrets in the OS keyring, and nowhere else: without a keyring there is an error, never a file.
-//!
-//! Every call blocks, for as long as an unlock prompt stays open. Each connects afresh, so a keyring that was
-//! missing or locked works as soon as it is back.
+//! Secrets: keeping them in the OS keyring, reading them from a password manager's export, and keeping them out of
+//! text.
 
-#[cfg(target_os = "macos")]
-use apple_native_keyring_store::keychain::Store;
-use keyring_core::Entry;
-use keyring_core::api::CredentialStoreApi;
-use secrecy::{ExposeSecret, SecretString};
-#[cfg(windows)]
-use windows_native_keyring_store::Store;
-#[cfg(target_os = "linux")]
-use zbus_secret_service_keyring_store::Store;
+mod import;
+mod login;
+mod redactor;
+mod seal;
+mod slot;
 
-const SERVICE: &str = "errand";
-
-/// The place of one secret in the keyring.
-#[derive(Clone, Debug)]
-pub struct Slot {
-    account: String,
-}
-
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    #[error("no keyring is running")]
-    Missing,
-    #[error("the keyring is locked, or has not been set up")]
-    Locked,
-    #[error("the keyring failed: {0}")]
-    Failed(String),
-}
-
-impl Slot {
-    /// The endpoint is part of the name, so no other endpoint can be given this key.
-    pub fn model_key(base_url: &str) -> Self {
-        Self { account: format!("model key for {base_url}") }
-    }
-
-    pub fn read(&self) -> Result<Option<SecretString>, Error> {
-        match self.entry()?.get_password() {
-            Err(keyring_core::Error::NoEntry) => Ok(None),
-            result => Ok(Some(result?.into())),
-        }
-    }
-
-    pub fn write(&self, secret: &SecretString) -> Result<(), Error> {
-        Ok(self.entry()?.set_password(secret.expose_secret())?)
-    }
-
-    /// Succeeds if the slot was empty already.
-    pub fn clear(&self) -> Result<(), Error> {
-        match self.entry()?.delete_credential() {
-            Err(keyring_core::Error::NoEntry) => Ok(()),
-            result => Ok(result?),
-        }
-    }
-
-    fn entry(&self) -> Result<Entry, Error> {
-        Ok(Store::new().map_err(|_| Error::Missing)?.build(SERVICE, &self.account, None)?)
-    }
-}
-
-/// Whether a secret could be saved now. Only writing one tells: a locked keyring still answers searches.
-pub fn check() -> Result<(), Error> {
-    let slot = Slot { account: "check".to_owned() };
-    slot.write(&"check".into())?;
-    slot.clear()
-}
-
-impl From<keyring_core::Error> for Error {
-    fn from(error: keyring_core::Error) -> Self {
-        match error {
-            keyring_core::Error::NoStorageAccess(_) => Self::Locked,
-            other => Self::Failed(other.to_string()),
-        }
-    }
-}
+pub use import::{Export, ExportedLogin, ImportError, LARGEST_EXPORT, read_export};
+pub use login::{InvalidLogin, LoginSecrets, Seed, check_password, origin_of};
+pub use redactor::Redactor;
+pub use seal::SealingKey;
+pub use slot::{Error, Slot, check};
