@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
-use chromiumoxide::cdp::browser_protocol::browser::GetVersionParams;
+use chromiumoxide::cdp::browser_protocol::browser::{CloseParams, GetVersionParams};
 use chromiumoxide::cdp::browser_protocol::target::{
     DetachFromTargetParams, FilterEntry, SetAutoAttachParams, SetDiscoverTargetsParams, TargetFilter,
 };
@@ -15,7 +15,7 @@ use crate::cdp::Session;
 use crate::context::Inner as ContextInner;
 use crate::events::Event;
 use crate::process::Process;
-use crate::{Context, Error, Options, Result, find_executable};
+use crate::{Context, Error, Options, Result, find_executable, intercept};
 
 const START_PATIENCE: Duration = Duration::from_secs(60);
 
@@ -33,7 +33,18 @@ struct Inner {
 pub(crate) struct Running {
     pub(crate) root: Session,
     pub(crate) process: Process,
-    started_with: Options,
+    pub(crate) started_with: Options,
+}
+
+impl Running {
+    /// A persistent profile is written out by an orderly exit.
+    async fn end(&self) {
+        if self.started_with.profile.is_some() {
+            self.root.post(CloseParams {});
+            self.process.await_exit().await;
+        }
+        self.process.end().await;
+    }
 }
 
 impl Browser {
@@ -75,7 +86,7 @@ impl Browser {
 
     pub async fn shutdown(&self) {
         if let Some(running) = self.0.running.lock().await.take() {
-            running.process.end().await;
+            running.end().await;
         }
     }
 
@@ -94,7 +105,7 @@ impl Browser {
             return Ok((running, version.product));
         }
         let complaint = running.process.complaint();
-        running.process.end().await;
+        running.end().await;
         Err(Error::Launch(complaint))
     }
 
@@ -107,13 +118,16 @@ impl Browser {
             if running.root.is_connected() && (as_wanted || in_use) {
                 return Ok(running.clone());
             }
-            running.process.end().await;
+            running.end().await;
         }
         let executable = find_executable(options.executable.as_deref())?;
-        let (process, writer, reader) =
-            Process::spawn(&executable, &options).map_err(|error| Error::Launch(error.to_string()))?;
+        let (process, writer, reader) = Process::spawn(&executable, &options).map_err(|error| match error.kind() {
+            std::io::ErrorKind::WouldBlock => Error::ProfileInUse,
+            _ => Error::Launch(error.to_string()),
+        })?;
         let contexts = self.0.contexts.clone();
         let root = Session::connect(writer, reader, move |session, event| route(&contexts, session, event));
+        intercept::begin(&root);
         let pages = TargetFilter::new(vec![FilterEntry { r#type: Some("page".to_owned()), exclude: None }]);
         root.post(SetDiscoverTargetsParams { discover: true, filter: Some(pages.clone()) });
         root.post(SetAutoAttachParams { filter: Some(pages), ..attach_paused() });
@@ -128,6 +142,14 @@ pub(crate) fn attach_paused() -> SetAutoAttachParams {
 
 fn route(contexts: &Mutex<Vec<Weak<ContextInner>>>, session: &Session, event: &Event) {
     let contexts: Vec<_> = contexts.lock().iter().filter_map(Weak::upgrade).collect();
+    match event {
+        Event::RequestPaused(paused) => return intercept::screen(&contexts, session, paused),
+        Event::Challenged { request_id, frame_id, resource_type, auth_challenge } => {
+            let page = Some(frame_id.as_str()).filter(|_| resource_type == "Document");
+            return intercept::answer(&contexts, session, request_id, page, auth_challenge);
+        }
+        _ => {}
+    }
     let claimed = contexts.iter().any(|context| context.hear(session, event));
     match event {
         Event::Attached { session_id, .. } => {

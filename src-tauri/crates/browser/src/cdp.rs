@@ -7,12 +7,12 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock};
 
-use chromiumoxide::Command;
+use chromiumoxide::{Command, Method};
 use parking_lot::Mutex;
 use regex::{Captures, Regex};
-use serde::Deserialize;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
+use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncWrite, AsyncWriteExt, BufReader};
 use tokio::sync::{mpsc, oneshot};
 
@@ -55,6 +55,25 @@ struct Envelope {
 #[derive(Deserialize)]
 struct Refusal {
     message: String,
+}
+
+/// A command for which chromiumoxide's types demand fields that not every browser version has.
+#[derive(Serialize)]
+#[serde(transparent)]
+pub(crate) struct Untyped {
+    #[serde(skip)]
+    pub(crate) method: &'static str,
+    pub(crate) parameters: Value,
+}
+
+impl Method for Untyped {
+    fn identifier(&self) -> Cow<'static, str> {
+        self.method.into()
+    }
+}
+
+impl Command for Untyped {
+    type Response = Value;
 }
 
 impl Session {

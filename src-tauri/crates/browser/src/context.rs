@@ -2,8 +2,12 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
 
-use chromiumoxide::cdp::browser_protocol::browser::{SetDownloadBehaviorBehavior, SetDownloadBehaviorParams};
+use chromiumoxide::cdp::browser_protocol::browser::{
+    BrowserContextId, SetDownloadBehaviorBehavior, SetDownloadBehaviorParams,
+};
 use chromiumoxide::cdp::browser_protocol::target::{CreateBrowserContextParams, CreateTargetParams};
 use chromiumoxide::cdp::js_protocol::runtime::GetIsolateIdParams;
 use parking_lot::Mutex;
@@ -12,9 +16,12 @@ use tokio::time::Instant;
 
 use crate::cdp::Session;
 use crate::events::Event;
+use crate::secrets::Hidden;
 use crate::state::{Link, State};
 use crate::turn::Memory;
-use crate::{Browser, Error, Result, Status};
+use crate::{Browser, Error, Limits, Result, Status};
+
+const LAST_REQUESTS: Duration = Duration::from_secs(1);
 
 #[derive(Clone)]
 pub struct Context(pub(crate) Arc<Inner>);
@@ -29,6 +36,8 @@ pub(crate) struct Inner {
     pub(crate) painted: watch::Sender<Option<Arc<str>>>,
     /// Held for the whole of an action, so actions take turns.
     pub(crate) memory: tokio::sync::Mutex<Memory>,
+    pub(crate) limits: Mutex<Option<Arc<dyn Limits>>>,
+    pub(crate) secrets: Mutex<Vec<Hidden>>,
 }
 
 impl Context {
@@ -41,13 +50,33 @@ impl Context {
             status: watch::Sender::default(),
             painted: watch::Sender::default(),
             memory: tokio::sync::Mutex::default(),
+            limits: Mutex::default(),
+            secrets: Mutex::default(),
         }))
     }
 
-    /// Closes every tab and forgets the cookies. The next action opens the context afresh.
+    /// Closes every tab and, outside a persistent profile, forgets the cookies. The next action opens it afresh.
     pub async fn close(&self) {
         self.0.update(State::close);
         self.0.painted.send_replace(None);
+        if self.0.browser.options().profile.is_some() {
+            self.0.browser.shutdown().await;
+        }
+    }
+
+    /// Gives what the pages have just sent a moment to arrive. A request that is older is a long poll.
+    pub async fn await_last_requests(&self) {
+        let sent = |state: &State| {
+            state.tabs.iter().flat_map(|tab| tab.sending.values()).all(|began| began.elapsed() > LAST_REQUESTS)
+        };
+        self.0.wait(Instant::now() + LAST_REQUESTS, sent).await;
+    }
+
+    /// The addresses of the current tab's documents.
+    pub fn frame_urls(&self) -> Vec<String> {
+        self.0.read(|state| {
+            state.current().iter().flat_map(|tab| tab.frames.values()).map(|frame| frame.url.clone()).collect()
+        })
     }
 
     /// The current tab's address.
@@ -112,23 +141,32 @@ impl Inner {
 
     pub(crate) async fn open(&self) -> Result<()> {
         let (running, _) = self.browser.ready().await?;
-        let id = running.root.send(CreateBrowserContextParams::default()).await?.browser_context_id;
+        static LIVES: AtomicU64 = AtomicU64::new(0);
+        let id = match running.started_with.profile {
+            Some(_) => None,
+            None => Some(running.root.send(CreateBrowserContextParams::default()).await?.browser_context_id),
+        };
         running.root.post(SetDownloadBehaviorParams {
-            browser_context_id: Some(id.clone()),
+            browser_context_id: id.clone(),
             download_path: Some(running.process.staging().to_string_lossy().into_owned()),
             events_enabled: Some(true),
             ..SetDownloadBehaviorParams::new(SetDownloadBehaviorBehavior::AllowAndName)
         });
-        let viewport = self.browser.options().viewport;
-        self.update(|state| state.link = Some(Link { running, id, viewport }));
+        let (viewport, life) = (self.browser.options().viewport, LIVES.fetch_add(1, Ordering::Relaxed));
+        self.update(|state| state.link = Some(Link { running, id, life, viewport }));
         Ok(())
+    }
+
+    /// The browser's own session, and this context's name there.
+    pub(crate) fn link(&self) -> Result<(Session, Option<BrowserContextId>)> {
+        let link = self.read(|state| state.link.as_ref().map(|link| (link.running.root.clone(), link.id.clone())));
+        link.ok_or(Error::PageChanged)
     }
 
     /// Opens an empty tab and makes it the current one.
     pub(crate) async fn open_tab(&self) -> Result<()> {
-        let link = self.read(|state| state.link.as_ref().map(|link| (link.running.root.clone(), link.id.clone())));
-        let (root, context) = link.ok_or(Error::PageChanged)?;
-        let target = CreateTargetParams { browser_context_id: Some(context), ..CreateTargetParams::new("about:blank") };
+        let (root, browser_context_id) = self.link()?;
+        let target = CreateTargetParams { browser_context_id, ..CreateTargetParams::new("about:blank") };
         let id: String = root.send(target).await?.target_id.into();
         // The page's process crashes if a navigation overtakes the tab's set-up, so wait for an answer behind that.
         let set_up = async {

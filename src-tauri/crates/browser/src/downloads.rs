@@ -37,7 +37,7 @@ impl Downloads {
             "completed" => Ok(link.running.process.staging().join(guid)),
             "canceled" => Err("it was cut off".to_owned()),
             _ if bytes > LARGEST_DOWNLOAD => {
-                let browser_context_id = Some(link.id.clone());
+                let browser_context_id = link.id.clone();
                 link.running.root.post(CancelDownloadParams { guid: guid.to_owned(), browser_context_id });
                 Err("it is over the limit of 2 GB".to_owned())
             }

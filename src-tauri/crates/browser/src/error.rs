@@ -36,6 +36,10 @@ pub enum Error {
     NoSuchTarget(String),
     #[error("{target} {obstacle}.")]
     Obstructed { target: String, obstacle: Obstacle },
+    #[error("That would work {0}, which needs the person's approval of it as it is now.")]
+    Unapproved(String),
+    #[error("The profile is open in another thread or another Errand process.")]
+    ProfileInUse,
     /// The request makes no sense as it stands, and the text says why.
     #[error("{0}")]
     Invalid(String),

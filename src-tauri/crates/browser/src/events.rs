@@ -47,7 +47,7 @@ pub(crate) enum Event {
     #[serde(rename = "Page.javascriptDialogClosed")]
     DialogClosed { result: bool },
     #[serde(rename = "Page.fileChooserOpened")]
-    ChooserOpened { mode: String, backend_node_id: i64 },
+    ChooserOpened { frame_id: String, mode: String, backend_node_id: i64 },
     #[serde(rename = "Page.screencastFrame")]
     Painted { data: Arc<str>, session_id: i64 },
 
@@ -59,6 +59,11 @@ pub(crate) enum Event {
     RequestFinished { request_id: String },
     #[serde(rename = "Network.loadingFailed")]
     RequestFailed { request_id: String, error_text: String },
+
+    #[serde(rename = "Fetch.requestPaused")]
+    RequestPaused(Paused),
+    #[serde(rename = "Fetch.authRequired")]
+    Challenged { request_id: String, frame_id: String, resource_type: String, auth_challenge: Challenge },
 
     #[serde(rename = "Input.dragIntercepted")]
     DragStarted { data: DragData },
@@ -95,8 +100,28 @@ pub(crate) struct CommittedFrame {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct Request {
     pub(crate) url: String,
+    pub(crate) method: String,
+    pub(crate) post_data: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Paused {
+    pub(crate) request_id: String,
+    pub(crate) request: Request,
+    #[serde(default)]
+    pub(crate) frame_id: String,
+    pub(crate) resource_type: String,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Challenge {
+    /// `Server` or `Proxy`.
+    pub(crate) source: Option<String>,
+    pub(crate) origin: String,
 }
 
 #[derive(Deserialize)]

@@ -27,6 +27,20 @@ impl Point {
 }
 
 impl Rect {
+    pub(crate) fn as_share_of(self, whole: Self) -> Self {
+        let (width, height) = (whole.width(), whole.height());
+        Self {
+            left: self.left / width,
+            top: self.top / height,
+            right: self.right / width,
+            bottom: self.bottom / height,
+        }
+    }
+
+    pub(crate) fn widened(self, by: f64) -> Self {
+        Self { left: self.left - by, top: self.top - by, right: self.right + by, bottom: self.bottom + by }
+    }
+
     pub(crate) fn sized(width: f64, height: f64) -> Self {
         Self { left: 0.0, top: 0.0, right: width, bottom: height }
     }

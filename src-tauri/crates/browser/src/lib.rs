@@ -11,24 +11,34 @@ mod downloads;
 mod error;
 mod events;
 mod geometry;
+mod intercept;
+mod limits;
 mod live;
 mod locate;
 mod options;
 mod outcome;
 mod page;
+mod person;
 mod process;
+mod real_window;
 mod recovery;
 mod refs;
+mod secrets;
 mod state;
+mod storage;
 mod turn;
 mod view;
 mod world;
 
-pub use act::{Button, Chord, Click, Entry, Modifiers, Typing, WaitFor};
+pub use act::{
+    Aimed, Asks, Button, Chord, Click, Control, Entry, Examination, Field, Filling, Form, Gesture, Modifiers,
+    SignInForm, Typing, WaitFor,
+};
 pub use browser::Browser;
 pub use context::Context;
 pub use error::{Error, Obstacle, Result};
 pub use geometry::{Point, Rect};
+pub use limits::Limits;
 pub use live::{Frames, Highlight, Status, TabStatus};
 pub use locate::find_executable;
 pub use options::{Options, Viewport};
@@ -37,4 +47,8 @@ pub use page::{
     Cell, ConsoleLevel, ConsoleMessage, Content, Extraction, Inspection, Overlay, Pasted, Picture, Reading, Records,
     Shot,
 };
+pub use person::{Driver, Dropdown, DropdownOption, Input};
+pub use process::hold_profile;
+pub use real_window::RealWindow;
+pub use storage::{Cookie, SiteData};
 pub use view::{Found, Query, VIEW_BUDGET};

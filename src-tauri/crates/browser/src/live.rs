@@ -11,12 +11,9 @@ use tokio::sync::watch;
 use tokio::task::AbortHandle;
 
 use crate::cdp::Session;
-use crate::page::capture;
 use crate::state::{Frame, State};
-use crate::{Context, Error, Rect, Result};
+use crate::{Context, Dialog, Driver, Error, Rect};
 
-const THUMBNAIL_QUALITY: i64 = 55;
-const THUMBNAIL_PATIENCE: Duration = Duration::from_secs(5);
 const CAST_RETRY: Duration = Duration::from_millis(25);
 
 /// A context is closed when it has no tabs.
@@ -24,6 +21,10 @@ const CAST_RETRY: Duration = Duration::from_millis(25);
 pub struct Status {
     pub tabs: Vec<TabStatus>,
     pub highlight: Option<Highlight>,
+    pub driver: Driver,
+    pub dialog: Option<Dialog>,
+    /// The origin at which the person last gave a password themselves.
+    pub signed_in_by_hand: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -47,6 +48,9 @@ pub(crate) struct Live {
     casting: Option<Cast>,
     actions: u64,
     pub(crate) highlight: Option<Highlight>,
+    pub(crate) driver: Driver,
+    pub(crate) was_taken: bool,
+    pub(crate) signed_in_by_hand: Option<String>,
 }
 
 /// The current tab's picture. It streams while this is held, across the context closing and opening again.
@@ -66,14 +70,6 @@ impl Context {
         painted.mark_changed();
         self.0.update(|state| state.live.watchers += 1);
         Frames { context: self.clone(), painted }
-    }
-
-    /// A JPEG of the current tab, for a history of steps. It opens nothing and holds up no action.
-    pub async fn thumbnail(&self) -> Result<Vec<u8>> {
-        let session =
-            self.0.read(|state| state.current().filter(|tab| tab.dialog.is_none()).map(|tab| tab.session.clone()));
-        let picture = capture(&session.ok_or(Error::PageChanged)?, THUMBNAIL_QUALITY, None);
-        tokio::time::timeout(THUMBNAIL_PATIENCE, picture).await.map_err(|_| Error::Unresponsive)?
     }
 }
 
@@ -144,14 +140,18 @@ impl State {
             current: Some(&tab.id) == current,
             loading: tab.main().is_some_and(Frame::is_navigating),
         });
-        Status { tabs: tabs.collect(), highlight: self.live.highlight }
+        Status {
+            tabs: tabs.collect(),
+            highlight: self.live.highlight,
+            driver: self.live.driver,
+            dialog: self.current().and_then(|tab| tab.dialog.clone()),
+            signed_in_by_hand: self.live.signed_in_by_hand.clone(),
+        }
     }
 
     pub(crate) fn highlight(&mut self, bounds: Rect) {
         let Some(link) = &self.link else { return };
-        let (width, height) = (f64::from(link.viewport.width), f64::from(link.viewport.height));
-        let Rect { left, top, right, bottom } = bounds;
-        let bounds = Rect { left: left / width, top: top / height, right: right / width, bottom: bottom / height };
+        let bounds = bounds.as_share_of(Rect::sized(link.viewport.width.into(), link.viewport.height.into()));
         self.live.actions += 1;
         self.live.highlight = Some(Highlight { action: self.live.actions, bounds });
     }

@@ -9,6 +9,10 @@ pub struct Options {
     pub executable: Option<PathBuf>,
     /// Gives the browser a window of its own.
     pub visible: bool,
+    /// The window is the person's own, so its size, prompts and file choosers are left to them.
+    pub for_person: bool,
+    /// A folder in which the browser keeps everything from one start to the next. It then has one context only.
+    pub profile: Option<PathBuf>,
     pub viewport: Viewport,
     /// How long a control may take to become usable, and a page to answer.
     pub action_timeout: Duration,

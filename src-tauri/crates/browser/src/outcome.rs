@@ -75,6 +75,8 @@ pub enum Notice {
     AtEnd,
     StillLoading,
     Pdf,
+    /// The site asks for a username and a password through the browser, not in a form.
+    HttpSignIn,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]

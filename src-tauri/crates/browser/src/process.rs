@@ -8,6 +8,7 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use command_fds::{CommandFdExt, FdMapping};
+use parking_lot::Mutex;
 use tempfile::TempDir;
 use tokio::net::unix::pipe;
 use tokio::process::{Child, Command};
@@ -33,9 +34,6 @@ const FLAGS: &[&str] = &[
     "--disable-breakpad",
     "--disable-search-engine-choice-screen",
     "--mute-audio",
-    // Contexts keep their cookies in memory, so the profile holds nothing for the keyring to protect.
-    "--password-store=basic",
-    "--use-mock-keychain",
     // Nobody is in front of these tabs, but they must run as if someone were.
     "--disable-background-timer-throttling",
     "--disable-backgrounding-occluded-windows",
@@ -57,16 +55,26 @@ const HEADLESS_FLAGS: &[&str] = &[
     "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
 ];
 
+/// Contexts keep their cookies in memory, so a throwaway profile holds nothing for the keyring to protect.
+const THROWAWAY_FLAGS: &[&str] = &["--password-store=basic", "--use-mock-keychain"];
+/// Left to guess the desktop, Chromium may settle for a fixed key. Other systems ignore this and use their keyring.
+const PERSISTENT_FLAGS: &[&str] = &["--password-store=gnome-libsecret"];
+/// Errand is the password manager here.
+const PERSISTENT_PREFERENCES: &str = r#"{"credentials_enable_service":false,"autofill":{"profile_enabled":false,"credit_card_enabled":false},"history":{"saving_disabled":true}}"#;
+
 pub(crate) struct Process {
     child: tokio::sync::Mutex<Child>,
     profile: TempDir,
     /// Held for as long as the profile is in use, so that one left by a crash can be told apart.
     _owner: File,
+    persistent: Mutex<Option<File>>,
     pub(crate) confined: bool,
 }
 
 impl Process {
+    /// Fails with `WouldBlock` if the persistent profile is in use.
     pub(crate) fn spawn(executable: &Path, options: &Options) -> io::Result<(Self, pipe::Sender, pipe::Receiver)> {
+        let persistent = Mutex::new(options.profile.as_deref().map(hold_profile).transpose()?);
         let parent = locate::profile_parent(executable);
         std::fs::create_dir_all(&parent)?;
         let mut builder = tempfile::Builder::new();
@@ -81,7 +89,13 @@ impl Process {
         let (their_input, our_output) = io::pipe()?;
         let (our_input, their_output) = io::pipe()?;
         let mut command = Command::new(executable);
-        command.args(FLAGS).arg(format!("--user-data-dir={}", profile.path().display()));
+        let data = options.profile.as_deref().unwrap_or(profile.path());
+        command.args(FLAGS).arg(format!("--user-data-dir={}", data.display()));
+        command.args(if options.profile.is_some() { PERSISTENT_FLAGS } else { THROWAWAY_FLAGS });
+        if options.for_person {
+            // A person is at the keys, so pages are not told that a program is.
+            command.arg("--disable-blink-features=AutomationControlled");
+        }
         command.arg(format!("--window-size={},{}", options.viewport.width, options.viewport.height + 150));
         if !options.visible {
             command.args(HEADLESS_FLAGS);
@@ -108,7 +122,7 @@ impl Process {
             .kill_on_drop(true);
         let child = tokio::sync::Mutex::new(command.spawn()?);
         Ok((
-            Self { child, profile, _owner: owner, confined: locate::snap_name(executable).is_some() },
+            Self { child, profile, _owner: owner, persistent, confined: locate::snap_name(executable).is_some() },
             pipe::Sender::from_owned_fd(our_output.into())?,
             pipe::Receiver::from_owned_fd(our_input.into())?,
         ))
@@ -129,7 +143,11 @@ impl Process {
         crate::view::shorten(words.unwrap_or("it gave no answer"), 300).trim_end_matches('.').to_owned()
     }
 
-    /// The profile is thrown away, so nothing is lost by not waiting for an orderly exit.
+    pub(crate) async fn await_exit(&self) {
+        let _ = tokio::time::timeout(Duration::from_secs(10), self.child.lock().await.wait()).await;
+    }
+
+    /// A throwaway profile loses nothing by not having an orderly exit.
     pub(crate) async fn end(&self) {
         let mut child = self.child.lock().await;
         if let Some(group) = child.id().and_then(|id| rustix::process::Pid::from_raw(id.cast_signed())) {
@@ -145,7 +163,20 @@ impl Process {
             let _ = std::fs::remove_dir(folder);
         }
         let _ = std::fs::remove_dir_all(self.profile.path());
+        self.persistent.lock().take();
     }
+}
+
+/// Takes a persistent profile for this process, until the file is dropped. Fails with `WouldBlock` if it is in use.
+pub fn hold_profile(folder: &Path) -> io::Result<File> {
+    let lock = File::create(folder.join(OWNER_LOCK))?;
+    lock.try_lock()?;
+    let preferences = folder.join("Default/Preferences");
+    if !preferences.exists() {
+        std::fs::create_dir_all(folder.join("Default"))?;
+        std::fs::write(preferences, PERSISTENT_PREFERENCES)?;
+    }
+    Ok(lock)
 }
 
 fn remove_abandoned_profiles(parent: &Path) {

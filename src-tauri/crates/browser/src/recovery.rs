@@ -40,7 +40,16 @@ impl Turn<'_> {
         }
         match (need, dialog) {
             (Need::Page, Some(dialog)) => Err(Error::DialogOpen(dialog)),
-            (Need::Page, None) => self.await_navigation().await,
+            (Need::Page, None) => {
+                self.await_navigation().await?;
+                // The browser's own error page can have a way past a bad certificate.
+                match self.with_tab(|tab| {
+                    (tab.main().is_some_and(|main| main.is_error_page), tab.url.clone(), tab.failure.clone())
+                }) {
+                    Ok((true, url, reason)) => Err(Error::Navigation { url, reason: reason.unwrap_or_default() }),
+                    _ => Ok(()),
+                }
+            }
             (Need::Tab, _) => Ok(()),
             (Need::Departure, dialog) => {
                 if dialog.is_some() {

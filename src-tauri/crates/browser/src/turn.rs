@@ -8,8 +8,10 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::sync::MutexGuard;
 
+use crate::act::Examined;
 use crate::cdp::Session;
 use crate::context::Inner;
+use crate::person::Hands;
 use crate::refs::{self, Known, Place, Refs};
 use crate::state::{Frame, State, Tab};
 use crate::view::View;
@@ -27,6 +29,8 @@ pub(crate) struct Memory {
     pub(crate) notices: Vec<Notice>,
     /// The tabs that the caller has been told of.
     pub(crate) known_tabs: Vec<String>,
+    pub(crate) examined: Examined,
+    pub(crate) hands: Hands,
 }
 
 /// What an action needs of the current tab.
@@ -83,9 +87,13 @@ pub(crate) enum FieldKind {
 }
 
 impl Context {
-    pub(crate) async fn turn(&self, need: Need) -> Result<Turn<'_>> {
+    /// Opens the context if need be, with no tab.
+    pub async fn ensure_open(&self) -> Result<()> {
+        self.open_for(Need::Departure, &mut *self.0.memory.lock().await).await
+    }
+
+    async fn open_for(&self, need: Need, memory: &mut Memory) -> Result<()> {
         let inner = &*self.0;
-        let mut memory = inner.memory.lock().await;
         if inner.read(|state| state.link.is_some() && !state.is_connected()) {
             self.close().await;
             if need != Need::Departure {
@@ -97,6 +105,13 @@ impl Context {
             memory.shown = None;
             inner.open().await?;
         }
+        Ok(())
+    }
+
+    pub(crate) async fn turn(&self, need: Need) -> Result<Turn<'_>> {
+        let inner = &*self.0;
+        let mut memory = inner.memory.lock().await;
+        self.open_for(need, &mut memory).await?;
         if inner.read(|state| state.current().is_none()) {
             inner.open_tab().await?;
         }
@@ -151,9 +166,13 @@ impl Turn<'_> {
             Some(world) => world,
             None => self.guard(id, self.patience, World::create(frame.session, id)).await?,
         };
+        let (secrets, secrets_told) = self.secrets_for(&frame.url, frame.secrets_told);
+        if !secrets.is_empty() {
+            self.guard(id, self.patience, world.call::<()>("keepSecrets", json!([secrets]))).await?;
+        }
         let unadopted = self.change_tab(|tab| {
             let current = tab.frames.get_mut(id).filter(|current| current.document == frame.document)?;
-            current.world = Some(world.clone());
+            (current.world, current.secrets_told) = (Some(world.clone()), secrets_told);
             let children = tab.frames.iter().filter(|(_, child)| child.parent.as_deref() == Some(id) && !child.adopted);
             Some(children.map(|(child, _)| child.clone()).collect::<Vec<_>>())
         });

@@ -20,6 +20,7 @@ use crate::{Error, Obstacle, Result};
 /// They share one scope, in this order.
 const SCRIPTS: &[&str] = &[
     include_str!("scripts/dom.js"),
+    include_str!("scripts/secrets.js"),
     include_str!("scripts/sight.js"),
     include_str!("scripts/roles.js"),
     include_str!("scripts/names.js"),
@@ -33,6 +34,8 @@ const SCRIPTS: &[&str] = &[
     include_str!("scripts/aim.js"),
     include_str!("scripts/scroll.js"),
     include_str!("scripts/fields.js"),
+    include_str!("scripts/examine.js"),
+    include_str!("scripts/signin.js"),
     include_str!("scripts/read.js"),
     include_str!("scripts/records.js"),
     include_str!("scripts/clipboard.js"),
@@ -40,7 +43,7 @@ const SCRIPTS: &[&str] = &[
 ];
 
 /// The name of the event by which the two worlds talk.
-static CHANNEL: LazyLock<String> = LazyLock::new(|| format!("x{:x}", RandomState::new().hash_one(0)));
+pub(crate) static CHANNEL: LazyLock<String> = LazyLock::new(|| format!("x{:x}", RandomState::new().hash_one(0)));
 
 pub(crate) fn hook_source() -> String {
     format!("(() => {{ 'use strict'; {}\ninstallHook('{}'); }})()", include_str!("scripts/hook.js"), *CHANNEL)

@@ -33,10 +33,10 @@ pub(crate) struct Aim {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Spot {
-    point: Point,
-    bounds: Rect,
-    width: f64,
+pub(crate) struct Spot {
+    pub(crate) point: Point,
+    pub(crate) bounds: Rect,
+    pub(crate) width: f64,
 }
 
 impl Turn<'_> {
@@ -83,8 +83,12 @@ impl Turn<'_> {
 
     /// Where an element is in the tab now, with no scrolling and no hit test.
     pub(crate) async fn locate(&self, element: &Element) -> Result<Rect> {
-        let mut spot: Spot = self.call_on(element, "locate", &[]).await?;
-        let mut child = element.frame.clone();
+        self.carry_out(&element.frame, self.call_on(element, "locate", &[]).await?).await
+    }
+
+    /// The bounds of a spot in a frame, in the tab's coordinates.
+    pub(crate) async fn carry_out(&self, frame: &str, mut spot: Spot) -> Result<Rect> {
+        let mut child = frame.to_owned();
         while let Some(parent) = self.frame(&child)?.parent {
             spot = self.call(&parent, "carryOut", json!([child, spot])).await?;
             child = parent;

@@ -6,6 +6,7 @@ use chromiumoxide::cdp::browser_protocol::input::{
 };
 use serde_json::json;
 
+use super::Gesture;
 use super::aim::Purpose;
 use super::pointer::moved;
 use super::settle::delivered;
@@ -32,6 +33,8 @@ impl Context {
         let (source, goal) = (turn.element(from).await?, turn.element(to).await?);
         let step = turn.begin_on(&source).await?;
         turn.aim(&goal, Purpose::Reach).await?;
+        turn.vet(Some(&source), Gesture::Press).await?;
+        turn.vet(Some(&goal), Gesture::Press).await?;
         let grip = turn.aim(&source, Purpose::Use).await?;
         let start = grip.point;
         turn.await_paint().await?;
@@ -72,6 +75,8 @@ impl Context {
         };
         rest.iter().try_for_each(|point| turn.check_on_screen(*point))?;
         let step = turn.begin_at(*start).await?;
+        turn.vet_at(*start).await?;
+        turn.vet_at(*rest.last().unwrap_or(start)).await?;
         let mut held = turn.hold(*start).await?;
         for point in rest {
             turn.carry(&mut held, *point, (MOVES_A_LEG * 2.0 / rest.len() as f64).clamp(1.0, MOVES_A_LEG)).await?;

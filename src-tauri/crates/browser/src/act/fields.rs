@@ -5,7 +5,7 @@ use serde::de::IgnoredAny;
 use serde_json::json;
 
 use super::aim::Purpose;
-use super::{Chord, Click, Step};
+use super::{Chord, Click, Gesture, Step, delivered};
 use crate::turn::{Element, FieldKind, Need, Turn};
 use crate::{Context, Error, Inspection, Notice, Obstacle, Outcome, Point, Result};
 
@@ -49,7 +49,7 @@ impl Context {
         let element = turn.element(target).await?;
         let mut step = turn.begin_on(&element).await?;
         turn.enter(&element, text, typing, &mut step).await?;
-        turn.submit_if(typing, step).await
+        turn.submit_if(text, typing, step).await
     }
 
     /// Replaces what the field at a point holds, or the one that has the focus.
@@ -60,6 +60,7 @@ impl Context {
             None => turn.begin(None).await?,
         };
         if let Some(point) = point {
+            turn.vet_at(point).await?;
             turn.press(&turn.session()?, point, Click::default()).await?;
             turn.settle(&mut step).await?;
         }
@@ -74,7 +75,7 @@ impl Context {
             }
             _ => turn.enter(&element, text, typing, &mut step).await?,
         }
-        turn.submit_if(typing, step).await
+        turn.submit_if(text, typing, step).await
     }
 
     /// Fills fields in order, and stops at the first that fails.
@@ -113,9 +114,16 @@ impl Turn<'_> {
         }
     }
 
-    async fn submit_if(&mut self, typing: Typing, mut step: Step) -> Result<Outcome> {
+    async fn submit_if(&mut self, text: &str, typing: Typing, mut step: Step) -> Result<Outcome> {
         if typing.submit && step.failure.is_none() && self.with_tab(|tab| tab.dialog.is_none())? {
-            self.send_keys(&self.session()?, &[Chord::plain("Enter")]).await?;
+            match async { self.vet(self.focused().await?.as_ref(), Gesture::Submit(text)).await }.await {
+                Ok(()) => self.send_keys(&self.session()?, &[Chord::plain("Enter")]).await?,
+                Err(error @ Error::Unapproved(_)) => {
+                    step.failure =
+                        Some(format!("Typed, but did not press Enter. {error} Press Enter by itself to ask."));
+                }
+                Err(error) => delivered::<()>(Err(error))?,
+            }
             step.settled = false;
         }
         self.finish(step).await

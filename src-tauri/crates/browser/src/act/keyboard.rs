@@ -6,6 +6,7 @@ use chromiumoxide::cdp::browser_protocol::input::{DispatchKeyEventParams, Dispat
 use chromiumoxide::keys::{KeyDefinition, USKEYBOARD_LAYOUT};
 use futures::future::try_join_all;
 
+use super::{Examined, Gesture};
 use crate::cdp::Session;
 use crate::turn::{Need, Turn};
 use crate::{Context, Error, Outcome, Result};
@@ -41,7 +42,7 @@ impl Modifiers {
         names.into_iter().try_fold(0, |bits, name| Ok(bits | bit(name)?)).map(Self)
     }
 
-    pub(super) fn bits(self) -> i64 {
+    pub(crate) fn bits(self) -> i64 {
         self.0
     }
 }
@@ -61,6 +62,7 @@ impl FromStr for Chord {
         };
         let lower = key.to_lowercase().replace(['_', ' '], "");
         let name = match lower.as_str() {
+            _ if matches!(key, "\r" | "\n") => "Enter",
             _ if key.chars().count() == 1 => {
                 let shortcut = modifiers.0 & !SHIFT != 0 && modifiers.0 & SHIFT == 0;
                 let shifted = if modifiers.0 & SHIFT != 0 { key.to_ascii_uppercase() } else { key.to_owned() };
@@ -79,11 +81,42 @@ impl FromStr for Chord {
                 found.ok_or_else(|| Error::Invalid(format!("{key:?} is not a key. {advice}")))?.key
             }
         };
-        Ok(Self { modifiers, key: name.to_owned() })
+        Ok(Self { modifiers, key: if name == "\r" { "Enter" } else { name }.to_owned() })
     }
 }
 
 impl Chord {
+    /// A key as a keyboard reports it, with what Shift, Caps Lock or AltGr have made of a character already applied.
+    pub fn as_pressed(key: &str, modifiers: &[String]) -> Option<Self> {
+        let mut modifiers = Modifiers::parse(modifiers.iter().map(String::as_str)).ok()?;
+        if key.chars().count() != 1 {
+            return definition(key).map(|known| Self { modifiers, key: known.key.to_owned() });
+        }
+        // Windows reports AltGr as both, and macOS composes characters with Option.
+        if modifiers.0 & (CONTROL | ALT) == CONTROL | ALT || (cfg!(target_os = "macos") && modifiers.0 & !SHIFT == ALT)
+        {
+            modifiers.0 &= SHIFT;
+        }
+        Some(Self { modifiers, key: key.to_owned() })
+    }
+
+    /// Whether it enters a character, or pastes.
+    pub fn writes(&self) -> bool {
+        self.key.chars().count() == 1 && (self.modifiers.0 & !SHIFT == 0 || self.key == "v") || self.key == "Insert"
+    }
+
+    pub fn may_leave_field(&self) -> bool {
+        matches!(self.key.as_str(), "Enter" | "Tab") || self.holds_alt()
+    }
+
+    pub(crate) fn key(&self) -> &str {
+        &self.key
+    }
+
+    pub(crate) fn holds_alt(&self) -> bool {
+        self.modifiers.0 & ALT != 0
+    }
+
     pub(crate) fn plain(key: &str) -> Self {
         Self { modifiers: Modifiers::default(), key: key.to_owned() }
     }
@@ -153,12 +186,26 @@ fn key_event(kind: DispatchKeyEventType, key: &str, modifiers: i64) -> DispatchK
 }
 
 impl Context {
-    /// Sends chords, one after another, to whatever has the focus.
-    pub async fn press(&self, chords: &[Chord]) -> Result<Outcome> {
+    /// Sends a chord to whatever has the focus.
+    pub async fn press(&self, chord: &Chord, times: usize) -> Result<Outcome> {
         let mut turn = self.turn(Need::Page).await?;
         let mut step = turn.begin(None).await?;
         step.draws = true;
-        turn.send_keys(&turn.session()?, chords).await?;
+        // The first press may bring up something else for the next to work.
+        let works = matches!(chord.key(), "Enter" | " " | "Delete") || chord.holds_alt();
+        let (rounds, each) = if works { (times, 1) } else { (1, times) };
+        for round in 0..rounds {
+            let vetted = async { turn.vet(turn.focused().await?.as_ref(), Gesture::Key(chord)).await }.await;
+            match vetted {
+                Err(error) if round == 0 => return Err(error),
+                Err(error) => {
+                    step.failure = Some(format!("Stopped after {round} of {times} presses. {error}"));
+                    break;
+                }
+                Ok(()) => turn.send_keys(&turn.session()?, &vec![chord.clone(); each]).await?,
+            }
+            turn.memory.examined = Examined::default();
+        }
         turn.finish(step).await
     }
 }

@@ -40,14 +40,10 @@ impl Context {
     }
 
     pub async fn open_tab(&self, url: Option<&Url>) -> Result<Outcome> {
-        let open = self.0.read(|state| state.tabs.len());
-        if open >= MOST_TABS {
-            return Err(Error::Invalid(format!("{MOST_TABS} tabs are open, which is the limit. Close one first.")));
-        }
+        let any_open = self.url().is_some();
         let mut turn = self.turn(Need::Tab).await?;
-        if open > 0 {
-            turn.inner.open_tab().await?;
-            turn.follow_current_tab()?;
+        if any_open {
+            turn.add_tab().await?;
         }
         match url {
             Some(url) => turn.go_to(url).await,
@@ -115,8 +111,15 @@ impl Turn<'_> {
 
     async fn traverse(&mut self, offset: isize) -> Result<Outcome> {
         let mut step = self.depart().await?;
-        let session = self.session()?;
-        let history = self.guard(&self.tab, self.patience, session.send(GetNavigationHistoryParams {})).await?;
+        let entry = self.history_entry(offset).await?;
+        self.change_tab(|tab| tab.expect_navigation(self.patience))?;
+        self.session()?.post(NavigateToHistoryEntryParams::new(entry));
+        step.draws = true;
+        self.finish(step).await
+    }
+
+    pub(crate) async fn history_entry(&self, offset: isize) -> Result<i64> {
+        let history = self.guard(&self.tab, self.patience, self.session()?.send(GetNavigationHistoryParams {})).await?;
         let index = usize::try_from(history.current_index).ok().and_then(|index| index.checked_add_signed(offset));
         let Some(entry) = index.and_then(|index| history.entries.get(index)).filter(|entry| entry.url != "about:blank")
         else {
@@ -125,13 +128,18 @@ impl Turn<'_> {
                 if offset < 0 { "earlier" } else { "later" }
             )));
         };
-        self.change_tab(|tab| tab.expect_navigation(self.patience))?;
-        session.post(NavigateToHistoryEntryParams::new(entry.id));
-        step.draws = true;
-        self.finish(step).await
+        Ok(entry.id)
     }
 
-    fn tab_at(&self, index: usize) -> Result<String> {
+    pub(crate) async fn add_tab(&mut self) -> Result<()> {
+        if self.inner.read(|state| state.tabs.len()) >= MOST_TABS {
+            return Err(Error::Invalid(format!("{MOST_TABS} tabs are open, which is the limit. Close one first.")));
+        }
+        self.inner.open_tab().await?;
+        self.follow_current_tab()
+    }
+
+    pub(crate) fn tab_at(&self, index: usize) -> Result<String> {
         self.inner.read(|state| {
             let last = state.tabs.len().saturating_sub(1);
             let missing =

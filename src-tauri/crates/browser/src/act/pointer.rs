@@ -4,11 +4,12 @@ use std::time::Duration;
 
 use chromiumoxide::cdp::browser_protocol::input::{DispatchMouseEventParams, DispatchMouseEventType, MouseButton};
 use futures::future::try_join_all;
+use serde::de::IgnoredAny;
 use serde_json::json;
 
 use super::aim::Purpose;
 use super::settle::delivered;
-use super::{Modifiers, Step};
+use super::{Control, Modifiers, Step};
 use crate::cdp::Session;
 use crate::turn::{Element, FieldKind, Need, Turn};
 use crate::{Context, Error, Inspection, Notice, Obstacle, Outcome, Point, Rect, Result, Sight};
@@ -80,6 +81,7 @@ impl Context {
         let mut turn = self.turn(Need::Page).await?;
         let mut step = turn.begin_at(point).await?;
         step.point = Some(point);
+        turn.vet_at(point).await?;
         turn.press(&turn.session()?, point, click).await?;
         turn.finish(step).await
     }
@@ -99,12 +101,7 @@ impl Context {
         let point = at.or(last).unwrap_or_else(|| turn.screen().centre());
         let mut step = turn.begin_at(point).await?;
         step.draws = true;
-        let wheel = DispatchMouseEventParams {
-            delta_x: Some(by.x),
-            delta_y: Some(by.y),
-            ..DispatchMouseEventParams::new(DispatchMouseEventType::MouseWheel, point.x, point.y)
-        };
-        turn.send_mouse(&turn.session()?, [moved(point), wheel]).await?;
+        turn.send_mouse(&turn.session()?, [moved(point), wheel_turned(point, by)]).await?;
         // The compositor scrolls first, and the page learns of it a frame later.
         delivered(turn.call::<()>(&turn.tab, "nextFrame", json!([])).await)?;
         turn.finish(step).await
@@ -141,7 +138,10 @@ impl Turn<'_> {
         for _ in 0..PRESS_ATTEMPTS {
             let aim = self.aim(element, Purpose::Use).await?;
             let world = self.world(&element.frame).await?;
-            self.guard(&element.frame, self.patience, world.call::<()>("beginGuard", json!([element.local]))).await?;
+            if let Err(error) = self.begin_guard(element).await {
+                drop(world.call::<IgnoredAny>("endGuard", json!([])));
+                return Err(error);
+            }
             self.memory.pointer = aim.point;
             self.press(&aim.session, aim.session_point, click).await?;
             match self.guard(&element.frame, self.patience, world.call("endGuard", json!([]))).await {
@@ -150,6 +150,14 @@ impl Turn<'_> {
             }
         }
         Err(Error::from(obstacle).about(&element.label))
+    }
+
+    /// A weighty control is read once more on the real event, so that not even the pointer's arrival can change it.
+    async fn begin_guard(&self, element: &Element) -> Result<()> {
+        if self.check_examined(&self.call_on::<Vec<Control>>(element, "beginGuard", &[]).await?)? {
+            self.check_examined(&self.call_on::<Vec<Control>>(element, "pinGuard", &[]).await?)?;
+        }
+        Ok(())
     }
 
     pub(super) async fn press(&self, session: &Session, point: Point, click: Click) -> Result<()> {
@@ -203,4 +211,12 @@ impl Turn<'_> {
 
 pub(super) fn moved(point: Point) -> DispatchMouseEventParams {
     DispatchMouseEventParams::new(DispatchMouseEventType::MouseMoved, point.x, point.y)
+}
+
+pub(crate) fn wheel_turned(at: Point, by: Point) -> DispatchMouseEventParams {
+    DispatchMouseEventParams {
+        delta_x: Some(by.x),
+        delta_y: Some(by.y),
+        ..DispatchMouseEventParams::new(DispatchMouseEventType::MouseWheel, at.x, at.y)
+    }
 }

@@ -91,7 +91,10 @@ impl Turn<'_> {
             }
             if filters {
                 filtered = true;
-                let keys: Vec<_> = [Chord::shortcut("a")].into_iter().chain(value.chars().map(Chord::typed)).collect();
+                let keys: Vec<_> = [Chord::shortcut("a")]
+                    .into_iter()
+                    .chain(value.chars().filter(|c| !c.is_control()).map(Chord::typed))
+                    .collect();
                 self.send_keys(&self.session()?, &keys).await?;
             }
             step.draws = true;

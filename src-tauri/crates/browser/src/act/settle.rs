@@ -192,7 +192,8 @@ impl Turn<'_> {
             tab.aborted_at.is_some_and(|at| at > tab.main().map_or(at, |main| main.committed_at.max(step.began)))
         });
         let begun = |state: &State| state.downloads.begun > step.downloads;
-        if requested || aborted == Ok(true) {
+        let refused = self.inner.read(|state| state.traffic.refused_page.is_some());
+        if !refused && (requested || aborted == Ok(true)) {
             self.inner.wait(Instant::now() + DOWNLOAD_START_PATIENCE, begun).await;
         }
         if self.inner.read(begun) {
@@ -267,11 +268,16 @@ impl Turn<'_> {
             let Some(tab) = state.tab(&self.tab) else { return };
             let chooser = tab.chooser.as_ref().filter(|chooser| chooser.opened_at > step.began);
             memory.notices.extend(chooser.map(|chooser| Notice::FileChooser { multiple: chooser.multiple }));
+            memory.notices.extend(tab.challenger.as_ref().map(|_| Notice::HttpSignIn));
             if let Some(reason) = tab.failure.clone()
                 && tab.main().is_some_and(|main| main.committed_at > step.began)
             {
                 step.failure = Some(Error::Navigation { url: tab.url.clone(), reason }.to_string());
             }
+        });
+        self.inner.update(|state| {
+            memory.notices.extend(state.traffic.take_refused());
+            step.failure = state.traffic.refused_page.take().or(step.failure.take());
         });
         memory.notices.extend(step.loading.then_some(Notice::StillLoading));
         let (ended, under_way) = self.inner.update(|state| (state.downloads.take_ended(), state.downloads.under_way()));
@@ -289,7 +295,7 @@ fn newest_tab<'a>(state: &'a State, step: &Step) -> Option<&'a Tab> {
 }
 
 /// Input that opens a dialog or leaves the page is never acknowledged, but it did arrive.
-pub(super) fn delivered<T>(result: Result<T>) -> Result<()> {
+pub(crate) fn delivered<T>(result: Result<T>) -> Result<()> {
     match result {
         Ok(_) | Err(Error::DialogOpen(_) | Error::PageChanged) => Ok(()),
         Err(error) => Err(error),

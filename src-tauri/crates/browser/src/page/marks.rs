@@ -1,4 +1,4 @@
-//! Draws refs and rulers on a screenshot.
+//! Draws refs, rulers and masks on a screenshot.
 
 use image::{Rgb, RgbImage};
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
@@ -24,15 +24,7 @@ pub(super) fn draw_marks(picture: &mut RgbImage, controls: &[(String, Rect)]) {
     let screen = Rect::sized(picture.width().into(), picture.height().into());
     let coloured = || controls.iter().zip(COLOURS.iter().cycle());
     for ((_, bounds), colour) in coloured() {
-        let Rect { left, top, right, bottom } = *bounds;
-        for edge in [
-            Rect { bottom: top + 1.0, ..*bounds },
-            Rect { top: bottom - 1.0, ..*bounds },
-            Rect { right: left + 1.0, ..*bounds },
-            Rect { left: right - 1.0, ..*bounds },
-        ] {
-            fill(picture, edge, *colour, 1.0);
-        }
+        outline(picture, *bounds, *colour, 1.0);
     }
     let mut labels: Vec<Rect> = Vec::new();
     for ((name, bounds), colour) in coloured() {
@@ -71,6 +63,27 @@ pub(super) fn draw_rulers(picture: &mut RgbImage) {
             label(picture, &at.to_string(), position, 0.0, RULER);
             label(picture, &at.to_string(), 0.0, position, RULER);
         }
+    }
+}
+
+pub(super) fn draw_target(picture: &mut RgbImage, target: Rect) {
+    outline(picture, target.widened(9.0), Rgb([255; 3]), 9.0);
+    outline(picture, target.widened(7.0), COLOURS[0], 5.0);
+}
+
+pub(super) fn black_out(picture: &mut RgbImage, areas: &[Rect]) {
+    areas.iter().for_each(|area| fill(picture, *area, Rgb([0; 3]), 1.0));
+}
+
+fn outline(picture: &mut RgbImage, bounds: Rect, colour: Rgb<u8>, thickness: f64) {
+    let Rect { left, top, right, bottom } = bounds;
+    for edge in [
+        Rect { bottom: top + thickness, ..bounds },
+        Rect { top: bottom - thickness, ..bounds },
+        Rect { right: left + thickness, ..bounds },
+        Rect { left: right - thickness, ..bounds },
+    ] {
+        fill(picture, edge, colour, 1.0);
     }
 }
 

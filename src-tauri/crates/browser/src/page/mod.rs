@@ -8,7 +8,6 @@ mod script;
 mod sheet;
 
 pub use self::extract::{Extraction, Records};
-pub(crate) use self::picture::capture;
 pub use self::picture::{Overlay, Picture, Shot};
 pub use self::read::{Content, Inspection, Reading};
 pub use self::script::{ConsoleLevel, ConsoleMessage};

@@ -138,6 +138,7 @@ async function aim(ref, { enabled, attempt }) {
   }
   if (!(await isStill(surface))) return { obstacle: { kind: "moving" } };
   const { point } = hitTest(element, surface);
+  aimedAt = point;
   return point ? { point, bounds: plainBox(boxOf(surface)), width: innerWidth } : { obstacle: { kind: "moving" } };
 }
 
@@ -172,14 +173,28 @@ function aimThrough(frame, inner) {
 
 /** @type {Map<string, WeakRef<Element>>} */
 const frameOwners = new Map();
-/** @type {{ stop: AbortController, verdict: Obstacle | null } | null} */
+/** @type {{ stop: AbortController, verdict: Obstacle | null, pinned: string } | null} */
 let guard = null;
+/** @type {Point | undefined} */
+let aimedAt;
+
+/** What the press that was last aimed at an element would work, which may be a control inside it. @param {Element} element */
+function examinePress(element) {
+  const hit = aimedAt && elementAt(aimedAt);
+  const inner = hit && isOtherControl(element, surfaceOf(element), hit);
+  return examine(inner ? hit : element, { key: null, alt: false, text: null });
+}
+
+/** Has the guard also swallow the press if what it would work has changed by then. @param {unknown} controls */
+function pinGuard(controls) {
+  if (guard) guard.pinned = JSON.stringify(controls);
+}
 
 /** Until `endGuard`, a press that would land on anything but the element is swallowed whole. @param {number} ref */
 function beginGuard(ref) {
   endGuard();
   const element = lookUp(ref);
-  const current = { stop: new AbortController(), verdict: /** @type {Obstacle | null} */ (null) };
+  const current = { stop: new AbortController(), verdict: /** @type {Obstacle | null} */ (null), pinned: "" };
   guard = current;
   let judged = false;
   /** @param {Event} event */
@@ -188,7 +203,7 @@ function beginGuard(ref) {
     if (!judged) {
       judged = true;
       const { clientX: x, clientY: y } = /** @type {MouseEvent} */ (event);
-      const now = lookUp(ref);
+      const now = lookUp(ref, true);
       const [first] = event.composedPath();
       // The path stops at the host of a closed root.
       const hit =
@@ -196,6 +211,8 @@ function beginGuard(ref) {
       if (!(now instanceof Element)) current.verdict = now;
       else if (hit && !reaches(now, surfaceOf(now), hit))
         current.verdict = encloses(hit, now) ? { kind: "moving" } : coveredBy(hit);
+      else if (current.pinned && JSON.stringify(examinePress(now)) !== current.pinned)
+        current.verdict = { kind: "moving" };
     }
     if (!current.verdict) return;
     event.preventDefault();

@@ -35,6 +35,12 @@ function createApi(channel) {
     carryOut,
     releaseClipboard,
     isEditingCell,
+    keepSecrets,
+    surveySecrets,
+    typedSecrets,
+    describeSignIn,
+    fillSignIn,
+    signInSubmitter,
     /** Long enough for a mask to move its caret, or a code's box to pass the focus on. */
     async afterKey() {
       for (let turns = 0; turns < 10 && (turns < 2 || pendingWork().timers); turns++) await nextFrame();
@@ -56,7 +62,27 @@ function createApi(channel) {
     beginGuard(ref) {
       rememberFocus(focusedElement());
       beginGuard(ref);
+      const element = lookUp(ref);
+      return element instanceof Element ? examinePress(element) : [];
     },
+    /** @param {number} ref */
+    pinGuard: (ref) =>
+      withElement(ref, (element) => {
+        const controls = examinePress(element);
+        pinGuard(controls);
+        return controls;
+      }),
+    /** @param {number | null} ref @param {Parameters<typeof examine>[1]} input */
+    examine: (ref, input) =>
+      ref === null
+        ? examine(document.body ?? document.documentElement, input)
+        : withElement(ref, (element) => examine(element, input)),
+    /** @param {Point} point @param {boolean} inWidths The point is in widths of the frame, as `refAt` gives it. */
+    refAt: (point, inWidths) => refAt(inWidths ? { x: point.x * innerWidth, y: point.y * innerWidth } : point),
+    /** @param {number} ref */
+    dropdownOf: (ref) => withElement(ref, dropdownOf),
+    /** @param {number} ref @param {number} index */
+    chooseAt: (ref, index) => withElement(ref, (element) => chooseAt(element, index)),
     /** @param {number} ref */
     inspect: (ref) => withElement(ref, inspect),
     /** @param {number} ref */
@@ -67,6 +93,11 @@ function createApi(channel) {
     selectNative: (ref, values) => withElement(ref, (element) => selectNative(element, values)),
     /** @param {number} ref */
     focus: (ref) => withElement(ref, (element) => /** @type {HTMLElement} */ (element).focus() ?? {}),
+    /** @param {string} frame */
+    frameBounds(frame) {
+      const owner = frameOwners.get(frame)?.deref();
+      return owner && [plainBox(boxOf(owner)), innerWidth];
+    },
     /** The child frame that has the keys, if one does. */
     focusedFrame: () => frameIds.get(focusedElement() ?? document.documentElement) ?? null,
     /** @param {Point} point */
@@ -81,7 +112,7 @@ function createApi(channel) {
     },
     /** @param {string} text */
     shows(text) {
-      const pattern = new RegExp(squash(text).replace(/[.*+?^${}()|[\]\\]/g, "\\$&"), "i");
+      const pattern = new RegExp(escapePattern(squash(text)), "i");
       backdrops.clear();
       const { ranked } = matchingElements(pattern);
       return ranked.slice(0, 50).some((element) => isShown(element) && pattern.test(seenText(element, 20_000)));

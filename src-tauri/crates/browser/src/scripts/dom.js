@@ -109,15 +109,17 @@ function focusedElement() {
   }
 }
 
+/** One for all, since the page has to keep every range up to date until it is collected. */
+const measure = new Range();
+
 /** @param {Node} node @returns {Box} */
 function boxOf(node) {
   if (node instanceof Element) {
-    const box = node.getBoundingClientRect();
-    if (box.width || box.height || getComputedStyle(node).display !== "contents") return box;
+    const box = plainBox(node.getBoundingClientRect());
+    if (box.right > box.left || box.bottom > box.top || getComputedStyle(node).display !== "contents") return box;
   }
-  const range = new Range();
-  range.selectNodeContents(node);
-  return range.getBoundingClientRect();
+  measure.selectNodeContents(node);
+  return plainBox(measure.getBoundingClientRect());
 }
 
 /** @param {Box} a @param {Box} b @returns {Box} */
@@ -140,7 +142,7 @@ const areaOf = (box) => widthOf(box) * heightOf(box);
 const isRoomy = (box) => widthOf(box) > 1.5 && heightOf(box) > 1.5;
 /** @param {Box} box @returns {Point} */
 const centreOf = (box) => ({ x: (box.left + box.right) / 2, y: (box.top + box.bottom) / 2 });
-/** A DOMRect does not survive being returned by value. @param {Box} box @returns {Box} */
+/** A DOMRect is slow to read, and does not survive being returned by value. @param {Box} box @returns {Box} */
 const plainBox = ({ left, top, right, bottom }) => ({ left, top, right, bottom });
 /** @param {Box} box @param {Point} point */
 const holds = (box, { x, y }) => x >= box.left && x < box.right && y >= box.top && y < box.bottom;
@@ -156,7 +158,7 @@ function pageScroller() {
 
 /** @param {string | null | undefined} text */
 function squash(text) {
-  return (text ?? "")
+  return hideSecrets(text ?? "")
     .toWellFormed()
     .replace(/[\u200b\u2060\ufeff\u00ad\u{e0000}-\u{e007f}]/gu, "")
     .replace(/[\s\p{Cc}]+/gu, " ")
@@ -181,6 +183,27 @@ function askHook(target, detail) {
   target.dispatchEvent(new CustomEvent(hook.channel, { detail, composed: true }));
   removeEventListener(`${hook.channel}-reply`, listen);
   return reply;
+}
+
+/** @type {Map<Element, string> | null} What each element of the document listens for, during one walk. */
+let surveyed = null;
+
+/** "press", "drop" or nothing. @param {Element} element */
+function listensFor(element) {
+  return surveyed && element.getRootNode() === document ? (surveyed.get(element) ?? "") : askHook(element, "listens");
+}
+
+/** Runs a walk with the hook asked once about the whole document, unless that is large. @template T @param {() => T} walk */
+function withListeners(walk) {
+  const all = document.getElementsByTagName("*");
+  if (all.length > SCANNED_ELEMENTS) return walk();
+  const pairs = askHook(window, "survey").matchAll(/(\d+)(\D+)/g);
+  surveyed = new Map(pairs.map(([, index, kind]) => [all[Number(index)], kind]));
+  try {
+    return walk();
+  } finally {
+    surveyed = null;
+  }
 }
 
 /** @param {number} milliseconds @returns {Promise<void>} */

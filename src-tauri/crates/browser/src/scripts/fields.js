@@ -253,7 +253,27 @@ function inspect(element) {
         : [],
     attributes: attributes.map(({ name, value }) => [
       name,
-      shorten(name === "href" && "href" in element ? String(element.href) : value, 300),
+      shorten(hideSecrets(name === "href" && "href" in element ? String(element.href) : value), 300),
     ]),
   };
+}
+
+/** The options of a native dropdown, whose list is drawn outside the page. @param {Element} element */
+function dropdownOf(element) {
+  if (!(element instanceof HTMLSelectElement) || controlRole(element) !== "combobox" || element.disabled) return {};
+  const describe = (/** @type {HTMLOptionElement} */ option) => ({
+    label: squash(option.label),
+    selected: option.selected,
+    disabled: option.matches(":disabled") || option.hidden,
+  });
+  return { options: [...element.options].map(describe) };
+}
+
+/** @param {Element} element @param {number} index */
+function chooseAt(element, index) {
+  if (!(element instanceof HTMLSelectElement) || element.options[index]?.matches(":disabled") !== false) return {};
+  element.focus();
+  element.selectedIndex = index;
+  announceChange(element);
+  return {};
 }

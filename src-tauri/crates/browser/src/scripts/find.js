@@ -15,7 +15,7 @@ function matchingElements(pattern) {
   let whole = true;
   /** @param {Element} element @param {string | null | undefined} text @param {number} penalty */
   const test = (element, text, penalty) => {
-    const words = text?.replace(/\s+/g, " ").trim();
+    const words = text && hideSecrets(text).replace(/\s+/g, " ").trim();
     const match = words && pattern.exec(words);
     if (match && !found.has(element)) found.set(element, penalty + (match[0].length === words.length ? 0 : 1));
   };

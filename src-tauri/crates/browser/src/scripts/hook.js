@@ -8,6 +8,7 @@ function installHook(channel) {
   const { addEventListener, dispatchEvent } = EventTarget.prototype;
   // Old libraries replace built-ins, so those used later are taken now.
   const { CustomEvent, queueMicrotask } = window;
+  const { getElementsByTagName } = Document.prototype;
   const { then } = Promise.prototype;
   const LONGEST_TIMER = 1000;
   const LONGEST_LOADING_TIMER = 300;
@@ -146,6 +147,12 @@ function installHook(channel) {
         counts[kind] += 1;
       });
       detail = `${counts.requests},${counts.timers},${counts.repeats}`;
+    } else if (event.detail === "survey") {
+      const all = apply(getElementsByTagName, document, ["*"]);
+      for (let index = 0; index < all.length; index++) {
+        const kind = listensFor(all[index]);
+        if (kind) detail += `${index}${kind}`;
+      }
     } else {
       detail = listensFor(event.composedPath()[0]);
     }

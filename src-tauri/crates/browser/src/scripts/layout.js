@@ -26,7 +26,7 @@ function servesItsParts(element) {
     part.checkVisibility() &&
     !controlRole(part) &&
     (getComputedStyle(part).cursor === "pointer" ||
-      askHook(part, "listens") === "press" ||
+      listensFor(part) === "press" ||
       (part.childElementCount > 3 && isList(part)));
   return descendants(element).take(80).some(stands);
 }

@@ -84,7 +84,7 @@ function readContent({ within, whole, backdrop }) {
       legible ??= isLegible(element, style);
       if (child.data.trim() && !(legible && isRoomy(overlap(boxOf(child), inside.clip)))) continue;
       length += child.length;
-      html += escapeHtml(child.data.replaceAll("\ufffc", ""));
+      html += escapeHtml(hideSecrets(child.data).replaceAll("\ufffc", ""));
     }
     return wrapHtml(element, style, html);
   };

@@ -110,8 +110,12 @@ function bindLines(lines) {
   return refs;
 }
 
-/** The element of a ref, or why the ref is stale. @param {number} ref @returns {Element | Obstacle} */
-function lookUp(ref) {
+/**
+ * The element of a ref, or why the ref is stale.
+ * @param {number} ref @param {boolean} [hovered] The pointer has just arrived, which may show or hide part of a name.
+ * @returns {Element | Obstacle}
+ */
+function lookUp(ref, hovered) {
   const binding = bindings.get(ref);
   const element = binding?.element.deref();
   if (!binding || !element?.isConnected) return { kind: "stale", detail: "its element has left the page" };
@@ -121,7 +125,8 @@ function lookUp(ref) {
     ? identityOf(element, binding.role)
     : binding.identity;
   const role = CONTROL_ROLES.has(binding.role) ? controlRole(element) : binding.role;
-  if (identity !== binding.identity || role !== binding.role) {
+  const [short, long] = [identity, binding.identity].map(essence).sort((a, b) => a.length - b.length);
+  if ((hovered ? !long.includes(short) : identity !== binding.identity) || role !== binding.role) {
     return { kind: "stale", detail: `its element is now ${describe(element)}` };
   }
   if (!isInItsRecord(binding, element)) return { kind: "stale", detail: "the row or card around it has changed" };
@@ -138,6 +143,8 @@ function labelOf(ref, element) {
 
 /** The refs of what a CSS selector matches, preferring what is in sight, or null for a bad selector. @param {string} selector */
 function refsMatching(selector) {
+  // Some pages mirror a field's value in an attribute, which a selector could guess a letter at a time.
+  if (secrets.size && /[\^$*~|]=/.test(selector)) return null;
   let found;
   try {
     found = [...document.querySelectorAll(selector)];

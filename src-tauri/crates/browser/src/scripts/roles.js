@@ -100,7 +100,7 @@ function unstatedRole(element, style, scope) {
   if (/grab|move/.test(style.cursor) && getComputedStyle(parentOf(element) ?? element).cursor !== style.cursor) {
     return "draggable";
   }
-  const listens = askHook(element, "listens");
+  const listens = listensFor(element);
   if (listens) return listens === "drop" ? "drop zone" : "clickable";
   return element.getAttribute("tabindex") === "0" && !element.childElementCount ? "clickable" : "";
 }
@@ -118,13 +118,6 @@ function isNativeToggle(element) {
 /** @param {Element} element */
 function isChecked(element) {
   return isNativeToggle(element) ? element.checked : element.getAttribute("aria-checked") === "true";
-}
-
-/** @param {Element} element */
-function isSecret(element) {
-  if (!(element instanceof HTMLInputElement)) return false;
-  const masked = getComputedStyle(element).getPropertyValue("-webkit-text-security");
-  return element.type === "password" || /password/.test(element.autocomplete) || (!!masked && masked !== "none");
 }
 
 /**
@@ -160,7 +153,7 @@ function valueIn(element, role, limit) {
   if (!FIELD_ROLES.has(role)) return "";
   if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
     if (element.localName === "textarea" && surfaceOf(element) !== element) return "";
-    return isSecret(element) ? (element.value ? "••••••" : "") : shorten(element.value, limit);
+    return isSecret(element) ? (element.value ? SECRET_MASK : "") : shorten(element.value, limit);
   }
   const stated = element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow");
   const chosen = element.getAttribute("aria-expanded") === "true" && element.querySelector("[aria-selected=true]");

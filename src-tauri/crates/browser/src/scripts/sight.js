@@ -98,7 +98,8 @@ function isLegible(element, style) {
 /** The words in an element's `::before` or `::after`, if a person could read them. @param {Element} element @param {string} side */
 function generatedText(element, side) {
   const style = getComputedStyle(element, side);
-  const text = /^"([^"]*[\p{L}\p{N}]{2}[^"]*)"/u.exec(style.content)?.[1];
+  const { content } = style;
+  const text = content !== "none" && /^"([^"]*[\p{L}\p{N}]{2}[^"]*)"/u.exec(content)?.[1];
   if (!text || style.display === "none" || presenceOf(style) < FAINTEST_OPACITY || !isShown(element)) return "";
   const backed =
     standsOut(parseColour(style.color), parseColour(style.backgroundColor)) &&
@@ -109,7 +110,7 @@ function generatedText(element, side) {
 /** How much of the element's opacity is left, or 0 if it is clipped to nothing. @param {CSSStyleDeclaration} style */
 function presenceOf(style) {
   if (style.contentVisibility === "hidden") return 0;
-  if (style.position === "absolute" || style.position === "fixed") {
+  if (/absolute|fixed/.test(style.position)) {
     const [top, right, bottom, left] = (style.getPropertyValue("clip").match(/-?[\d.]+/g) ?? []).map(Number);
     if (right - left <= 1 || bottom - top <= 1) return 0;
   }
@@ -123,9 +124,14 @@ function ownsOverflow(element) {
   return element !== document.body || getComputedStyle(document.documentElement).overflow !== "visible";
 }
 
+/** @param {CSSStyleDeclaration} style */
+function clips(style) {
+  return style.overflowX !== "visible" || style.overflowY !== "visible";
+}
+
 /** Whether a person could scroll it, down and across. @param {Element} element @param {CSSStyleDeclaration} style */
 function scrollAxes(element, style) {
-  const owns = ownsOverflow(element) && style.overflow !== "visible";
+  const owns = clips(style) && ownsOverflow(element);
   return {
     down: owns && /auto|scroll/.test(style.overflowY) && element.scrollHeight > element.clientHeight + 4,
     across: owns && /auto|scroll/.test(style.overflowX) && element.scrollWidth > element.clientWidth + 4,
@@ -157,8 +163,9 @@ function rootScope() {
 
 /** What the ancestors' clipping leaves of an element. @param {CSSStyleDeclaration} style @param {Scope} scope */
 function clipFor(style, scope) {
-  if (style.position === "fixed") return viewportBox();
-  return style.position === "absolute" ? scope.absoluteClip : scope.clip;
+  const { position } = style;
+  if (position === "fixed") return viewportBox();
+  return position === "absolute" ? scope.absoluteClip : scope.clip;
 }
 
 /**
@@ -168,7 +175,7 @@ function clipFor(style, scope) {
  */
 function scopeInside(element, style, box, scope, throughScrolling) {
   let clip = clipFor(style, scope);
-  if (style.overflow !== "visible" && ownsOverflow(element) && !/^(inline|contents|table-row)/.test(flowOf(style))) {
+  if (clips(style) && ownsOverflow(element) && !/^(inline|contents|table-row)/.test(flowOf(style))) {
     const { down, across } = scrollAxes(element, style);
     const cut = overlap(clip, box);
     const open = throughScrolling && isRoomy(cut);
@@ -177,7 +184,7 @@ function scopeInside(element, style, box, scope, throughScrolling) {
     const [x, y] = [source(style.overflowX, across), source(style.overflowY, down)];
     clip = { left: x.left, right: x.right, top: y.top, bottom: y.bottom };
   }
-  const anchors = style.position !== "static" || style.transform !== "none";
+  const anchors = clip !== scope.absoluteClip && (style.position !== "static" || style.transform !== "none");
   return {
     ...scope,
     clip,
@@ -190,7 +197,8 @@ function scopeInside(element, style, box, scope, throughScrolling) {
 
 /** `display`, with every box that merely sits in a line called "box". @param {CSSStyleDeclaration} style */
 function flowOf(style) {
-  return style.display.startsWith("inline-") ? "box" : style.display;
+  const { display } = style;
+  return display.startsWith("inline-") ? "box" : display;
 }
 
 /** The scope that an element stands in, found from the top down. @param {Element} element */
@@ -205,7 +213,7 @@ function scopeAround(element) {
 /** Whether the element takes part in the layout at all. @param {Element} element @param {CSSStyleDeclaration} style */
 function isLaidOut(element, style) {
   if (NOT_CONTENT.has(element.localName)) return false;
-  return style.display === "contents" || element.checkVisibility();
+  return element.checkVisibility() || style.display === "contents";
 }
 
 /** The children that are drawn: a closed `details` keeps its text laid out but unseen. @param {Element} element */
@@ -233,7 +241,7 @@ function eachSeenText(element, scope, visit) {
   if (!isLaidOut(element, style) || element.matches("select,textarea")) return false;
   const inside = scopeInside(element, style, boxOf(element), scope, true);
   if (inside.opacity < FAINTEST_OPACITY) return false;
-  const apart = (style.display !== "inline" && style.display !== "contents") || element.localName === "br";
+  const apart = !/^(inline|contents)$/.test(style.display) || element.localName === "br";
   if (apart) visit(" ");
   for (const child of drawnChildren(element)) {
     if (child instanceof Element) {

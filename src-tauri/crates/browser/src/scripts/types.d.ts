@@ -79,3 +79,20 @@ interface Pending {
   timers: number;
   repeats: number;
 }
+
+/** Text that is about to be typed into a field. */
+type Typed = { field: Element; text: string } | null;
+
+/** What an origin keeps in the browser, besides its cookies. */
+interface StoredOrigin {
+  local: [string, string][];
+  databases: { name: string; version: number; tables: StoredTable[] }[];
+}
+
+interface StoredTable {
+  name: string;
+  keyPath: string | string[] | null;
+  autoIncrement: boolean;
+  indexes: { name: string; keyPath: string | string[]; unique: boolean; multiEntry: boolean }[];
+  rows: unknown;
+}

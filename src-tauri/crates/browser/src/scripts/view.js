@@ -157,7 +157,7 @@ function look({ band, backdrop, within }) {
   if (to >= 1 && remaining < innerHeight / 2) region.bottom += Math.max(0, remaining);
   const floating = floatingElements();
   const walk = new Walk(within === null ? region : EVERYWHERE, new Set(floating.flatMap((at) => [...lineage(at)])));
-  const lines = walk.through(root, within === null ? rootScope() : scopeAround(root));
+  const lines = withListeners(() => walk.through(root, within === null ? rootScope() : scopeAround(root)));
   markCovers(lines, floating);
   const { free, blocked } = splitAtModal(lines);
   free.push(...selectionLine());

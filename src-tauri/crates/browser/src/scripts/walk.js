@@ -63,18 +63,23 @@ class Walk {
     if (!isLaidOut(element, style)) return;
     if (element.localName === "br") return scope.inRow ? this.space() : this.flush();
     const box = boxOf(element);
-    const shows = this.shows(box, clipFor(style, scope));
-    const present = scope.opacity * presenceOf(style) >= FAINTEST_OPACITY && style.visibility === "visible";
-    if (element.matches("input,select,textarea")) return this.field(element, box, scope, shows, present);
-    if (!shows && !this.mayReachIn(element, style, box, clipFor(style, scope))) return;
+    const clip = clipFor(style, scope);
+    const shows = this.shows(box, clip);
+    if (element.matches("input,select,textarea")) {
+      const present = scope.opacity * presenceOf(style) >= FAINTEST_OPACITY && style.visibility === "visible";
+      return this.field(element, box, scope, shows, present);
+    }
+    if (!shows && !this.mayReachIn(element, style, box, clip)) return;
     const inside = scopeInside(element, style, box, scope, this.region === EVERYWHERE);
     if (inside.opacity < FAINTEST_OPACITY) return;
     suspectOfClosedRoot(element);
 
-    const apart = !/^(inline|contents|ruby|box)/.test(flowOf(style));
+    const flow = flowOf(style);
+    const apart = !/^(inline|contents|ruby|box)/.test(flow);
+    const spaced = flow !== "inline" && flow !== "contents";
     if (apart && !scope.inRow) this.flush();
-    else if (style.display !== "inline" && style.display !== "contents") this.space();
-    if (style.listStyleType === "decimal" && element instanceof HTMLLIElement && !scope.muted) {
+    else if (spaced) this.space();
+    if (element instanceof HTMLLIElement && style.listStyleType === "decimal" && !scope.muted) {
       this.run.text += `${ordinalOf(element)}. `;
     }
     const { region } = this;
@@ -82,17 +87,17 @@ class Walk {
     if (apart && shows && heightOf(box) < SMALL_BLOCK && (box.top < region.top || box.bottom > region.bottom)) {
       this.region = { ...region, top: Math.min(region.top, box.top), bottom: Math.max(region.bottom, box.bottom) };
     }
-    const tookIt = shows && present && this.special(element, style, box, scope, inside);
+    const tookIt = shows && style.visibility === "visible" && this.special(element, style, box, scope, inside);
     if (!tookIt) this.contents(element, style, box, inside);
     this.region = region;
     if (apart && !scope.inRow) this.flush();
-    else if (style.display !== "inline" && style.display !== "contents") this.space();
+    else if (spaced) this.space();
   }
 
   /** Whether an element that is out of the region may still have content in it. @param {Element} element @param {CSSStyleDeclaration} style @param {Box} box @param {Box} clip */
   mayReachIn(element, style, box, clip) {
     if (!isRoomy(box) || this.carriers.has(element) || !ownsOverflow(element)) return true;
-    if (style.overflow !== "visible") return false;
+    if (clips(style)) return false;
     const right = box.left + element.scrollWidth;
     return this.shows({ left: box.left, top: box.top, right, bottom: box.top + element.scrollHeight }, clip);
   }

@@ -2,6 +2,7 @@
 
 mod tab;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -9,14 +10,17 @@ use chromiumoxide::cdp::browser_protocol::browser::BrowserContextId;
 use chromiumoxide::cdp::browser_protocol::page::BringToFrontParams;
 use chromiumoxide::cdp::browser_protocol::target::DisposeBrowserContextParams;
 use tokio::time::Instant;
+use url::Url;
 
 pub(crate) use self::tab::{Frame, Health, Navigation, Tab, explain};
-use crate::Viewport;
 use crate::browser::Running;
 use crate::cdp::Session;
 use crate::downloads::Downloads;
 use crate::events::{Event, Target};
+use crate::intercept::Traffic;
 use crate::live::Live;
+use crate::storage::BACK_ROOM;
+use crate::{Driver, Viewport};
 
 /// How long a window that a page has asked for may take to appear, and then to start loading.
 const POPUP_PATIENCE: Duration = Duration::from_secs(3);
@@ -29,6 +33,9 @@ pub(crate) struct State {
     pub(crate) downloads: Downloads,
     pub(crate) live: Live,
     pub(crate) awaited_popup: Option<AwaitedPopup>,
+    pub(crate) traffic: Traffic,
+    /// Of every page that a tab has shown.
+    pub(crate) origins: BTreeSet<String>,
 }
 
 pub(crate) struct AwaitedPopup {
@@ -39,13 +46,15 @@ pub(crate) struct AwaitedPopup {
 /// The context's counterpart in the browser, which goes when this does.
 pub(crate) struct Link {
     pub(crate) running: Arc<Running>,
-    pub(crate) id: BrowserContextId,
+    /// `None` for a persistent profile, which is the browser's default context.
+    pub(crate) id: Option<BrowserContextId>,
+    pub(crate) life: u64,
     pub(crate) viewport: Viewport,
 }
 
 impl Drop for Link {
     fn drop(&mut self) {
-        self.running.root.post(DisposeBrowserContextParams::new(self.id.clone()));
+        self.id.take().into_iter().for_each(|id| self.running.root.post(DisposeBrowserContextParams::new(id)));
     }
 }
 
@@ -91,7 +100,7 @@ impl State {
 
     pub(crate) fn close(&mut self) {
         *self = Self { live: std::mem::take(&mut self.live), ..Self::default() };
-        self.live.highlight = None;
+        (self.live.highlight, self.live.signed_in_by_hand, self.live.driver) = (None, None, Driver::Agent);
     }
 
     pub(crate) fn is_connected(&self) -> bool {
@@ -109,9 +118,11 @@ impl State {
                 false
             }
             Event::Attached { session_id, target_info } if session.id.is_none() => {
-                let ours = target_info.browser_context_id.as_deref() == Some(link.id.as_ref());
-                if ours {
-                    self.add_tab(target_info, session.child(session_id), link.viewport);
+                let ours =
+                    link.id.as_ref().is_none_or(|id| target_info.browser_context_id.as_deref() == Some(id.as_ref()));
+                if ours && target_info.r#type == "page" && target_info.url != BACK_ROOM {
+                    let viewport = Some(link.viewport).filter(|_| !link.running.started_with.for_person);
+                    self.add_tab(target_info, session.child(session_id), viewport);
                 }
                 ours
             }
@@ -143,7 +154,11 @@ impl State {
                         let blank = url.is_empty() || url == "about:blank";
                         self.awaited_popup = Some(AwaitedPopup { until: Instant::now() + POPUP_PATIENCE, blank });
                     }
-                    Event::Navigated { frame } if frame.id == tab.id => self.live.highlight = None,
+                    Event::Navigated { frame } if frame.id == tab.id => {
+                        self.live.highlight = None;
+                        let page = Url::parse(&frame.url).ok().filter(|url| url.scheme().starts_with("http"));
+                        self.origins.extend(page.map(|page| page.origin().ascii_serialization()));
+                    }
                     _ => {}
                 }
                 tab.apply(session, event)
@@ -151,12 +166,15 @@ impl State {
         }
     }
 
-    fn add_tab(&mut self, target: &Target, session: Session, viewport: Viewport) {
+    fn add_tab(&mut self, target: &Target, session: Session, viewport: Option<Viewport>) {
         let mut tab = Tab::new(target, session, viewport);
         if self.awaited_popup.take().is_some_and(|popup| !popup.blank) {
             tab.expect_navigation(POPUP_PATIENCE);
         }
-        self.current.get_or_insert_with(|| tab.id.clone());
+        // The agent moves to a new tab when its action has settled. A person expects to be there at once.
+        if self.current.is_none() || self.live.driver != Driver::Agent {
+            self.current = Some(tab.id.clone());
+        }
         self.tabs.push(tab);
     }
 }

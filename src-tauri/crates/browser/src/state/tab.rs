@@ -8,6 +8,7 @@ use chromiumoxide::cdp::browser_protocol::emulation::{SetDeviceMetricsOverridePa
 use chromiumoxide::cdp::browser_protocol::input::DragData;
 use chromiumoxide::cdp::browser_protocol::{network, page};
 use tokio::time::Instant;
+use url::Url;
 
 use crate::browser::attach_paused;
 use crate::cdp::Session;
@@ -39,6 +40,14 @@ pub(crate) struct Tab {
     pub(crate) failure: Option<String>,
     /// When a navigation last ended with no new document, as one does that turns into a download.
     pub(crate) aborted_at: Option<Instant>,
+    /// The origin that answered the current page's request by asking for an HTTP sign-in.
+    pub(crate) challenger: Option<String>,
+    /// The last address that was let through for its main frame.
+    pub(crate) last_requested: Option<Url>,
+    /// That request sent a form, which a reload would send again.
+    pub(crate) posted: bool,
+    /// When each request that a script sent began, until it ends.
+    pub(crate) sending: HashMap<String, Instant>,
     /// What went wrong with documents that have yet to commit, by loader.
     verdicts: HashMap<String, String>,
 }
@@ -58,6 +67,7 @@ pub(crate) enum Health {
 }
 
 pub(crate) struct Chooser {
+    pub(crate) frame: String,
     pub(crate) session: Session,
     pub(crate) node: i64,
     pub(crate) multiple: bool,
@@ -78,6 +88,12 @@ pub(crate) struct Frame {
     /// Counts its failures to answer. One that keeps hanging is left alone, so that it cannot slow every step.
     pub(crate) strikes: u8,
     pub(crate) url: String,
+    /// It is the browser's own page, in place of `url`.
+    pub(crate) is_error_page: bool,
+    /// A secret was put into this document.
+    pub(crate) was_filled: bool,
+    /// How many of the context's secrets have been considered for its world.
+    pub(crate) secrets_told: usize,
 }
 
 #[derive(Clone, PartialEq)]
@@ -107,6 +123,9 @@ impl Frame {
             adopted: false,
             strikes: 0,
             url: String::new(),
+            is_error_page: false,
+            was_filled: false,
+            secrets_told: 0,
         }
     }
 
@@ -120,7 +139,8 @@ impl Frame {
 }
 
 impl Tab {
-    pub(super) fn new(target: &Target, session: Session, viewport: Viewport) -> Self {
+    /// With no viewport, the tab is the person's own.
+    pub(super) fn new(target: &Target, session: Session, viewport: Option<Viewport>) -> Self {
         prepare(&session);
         let id = target.target_id.clone();
         let tab = Self {
@@ -139,9 +159,16 @@ impl Tab {
             resources: HashMap::new(),
             failure: None,
             aborted_at: None,
+            challenger: None,
+            last_requested: None,
+            posted: false,
+            sending: HashMap::new(),
             verdicts: HashMap::new(),
         };
-        tab.resize(viewport);
+        match viewport {
+            Some(viewport) => tab.resize(viewport),
+            None => tab.session.post(page::SetInterceptFileChooserDialogParams::new(false)),
+        }
         tab
     }
 
@@ -195,9 +222,15 @@ impl Tab {
                     self.set_navigation(&self.id.clone(), Navigation::Idle);
                 }
             }
-            Event::ChooserOpened { mode, backend_node_id } => {
+            Event::ChooserOpened { frame_id, mode, backend_node_id } => {
                 let (session, multiple) = (session.clone(), mode == "selectMultiple");
-                self.chooser = Some(Chooser { session, node: *backend_node_id, multiple, opened_at: Instant::now() });
+                self.chooser = Some(Chooser {
+                    frame: frame_id.clone(),
+                    session,
+                    node: *backend_node_id,
+                    multiple,
+                    opened_at: Instant::now(),
+                });
             }
             Event::DragStarted { data } => self.drag = Some(data.clone()),
             Event::Logged { .. } | Event::Thrown { .. } | Event::BrowserLogged { .. } => {
@@ -223,13 +256,15 @@ impl Tab {
             Event::RequestSent { request_id, frame_id: Some(frame), r#type: Some(kind), request } => match &**kind {
                 "Document" => self.start_navigation(frame, &request.url, request_id),
                 "Script" | "Stylesheet" => drop(self.resources.insert(request_id.clone(), Instant::now())),
+                "Fetch" | "XHR" | "Ping" => drop(self.sending.insert(request_id.clone(), Instant::now())),
                 _ => {}
             },
             Event::Responded { request_id, r#type, response } if r#type == "Document" && response.status >= 400 => {
                 let status = format!("the site answered {} {}", response.status, response.status_text);
                 self.verdicts.insert(request_id.clone(), status.trim_end().to_owned());
             }
-            Event::RequestFinished { request_id } => drop(self.resources.remove(request_id)),
+            Event::Responded { request_id, .. } => drop(self.sending.remove(request_id)),
+            Event::RequestFinished { request_id } => self.end_request(request_id),
             Event::RequestFailed { request_id, error_text } => self.fail_request(request_id, error_text),
             Event::Navigated { frame } => self.commit(session, frame),
             Event::NavigatedWithin { frame_id, url } => {
@@ -261,8 +296,13 @@ impl Tab {
         self.aborted_at = Some(Instant::now());
     }
 
-    fn fail_request(&mut self, request: &str, error: &str) {
+    fn end_request(&mut self, request: &str) {
         self.resources.remove(request);
+        self.sending.remove(request);
+    }
+
+    fn fail_request(&mut self, request: &str, error: &str) {
+        self.end_request(request);
         let loading = self.frames.iter().find(|(_, frame)| match &frame.navigation {
             Navigation::Started { loader, .. } => loader == request,
             _ => false,
@@ -284,7 +324,13 @@ impl Tab {
             let overtaken =
                 matches!(&frame.navigation, Navigation::Started { loader, .. } if *loader != committed.loader_id);
             let navigation = if overtaken { frame.navigation.clone() } else { Navigation::Idle };
-            *frame = Frame { adopted: frame.adopted, url: url.clone(), navigation, ..fresh };
+            *frame = Frame {
+                adopted: frame.adopted,
+                url: url.clone(),
+                navigation,
+                is_error_page: committed.unreachable_url.is_some(),
+                ..fresh
+            };
         }
         if committed.id == self.id {
             self.url.clone_from(url);
@@ -293,6 +339,7 @@ impl Tab {
             self.health = Health::Sound;
             self.chooser = None;
             self.resources.clear();
+            self.sending.clear();
             self.verdicts.clear();
         }
     }
