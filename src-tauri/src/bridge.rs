@@ -59,7 +59,7 @@ pub(crate) async fn watch_frames(
     thread: ThreadId,
     channel: Channel<InvokeResponseBody>,
 ) -> Result<(), Error> {
-    let mut frames = bridge.engine()?.watch(&thread);
+    let mut frames = bridge.engine()?.watch(&thread)?;
     let painted = Arc::new(Notify::new());
     let forwarding = tokio::spawn({
         let painted = painted.clone();

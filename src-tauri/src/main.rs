@@ -3,6 +3,7 @@
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
 mod bridge;
+mod notify;
 mod window;
 
 use errand_engine::{Engine, Environment};
@@ -17,6 +18,10 @@ fn main() -> tauri::Result<()> {
     let engine = block_on(async { Engine::open(environment) });
     // An engine that did not open still gets a window to say why, which must not depend on the same folder.
     let webview_data = home.filter(|_| engine.is_ok()).map(|home| home.join("window"));
+
+    if let Ok(engine) = &engine {
+        spawn(notify::when_waiting(engine.subscribe()));
+    }
 
     let app = tauri::Builder::default()
         .manage(Bridge::new(engine))

@@ -9,6 +9,7 @@ use crate::{Log, Message, Prompt, ToolSchema};
 
 const CARRY_ON: &str = "(Carry on: call a tool, or give your final answer.)";
 const BROWSER_CLOSED: &str = "(The browser was closed meanwhile. Its pages, refs and anything typed are gone.)";
+const HANDED_BACK: &str = "(The person worked the browser and has handed it back. This is where it is now.)";
 
 #[derive(Default)]
 pub(crate) struct Conversation {
@@ -66,7 +67,12 @@ impl Conversation {
                 let image = image.as_ref().filter(|_| self.vision).and_then(|name| log.read_image(name));
                 self.prompt.messages.push(Message::ToolResult { call_id: call_id.clone(), text, image });
             }
+            EntryBody::HandedBack { view, .. } => {
+                self.saw_page = true;
+                self.next_turn.push(format!("{HANDED_BACK}\n{}", fence(view)));
+            }
             EntryBody::ActionStarted { .. }
+            | EntryBody::PrivateSiteRead { .. }
             | EntryBody::ScreenshotTaken { .. }
             | EntryBody::QuestionAsked(_)
             | EntryBody::QuestionAnswered { .. }

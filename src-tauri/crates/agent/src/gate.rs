@@ -1,41 +1,74 @@
-//! The one way in for every tool call: parse, describe, verdict, ask, run, truncate, log.
+//! The one way in for every tool call: parse, describe, verdict, ask, run, redact, truncate, log.
 
 use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
 
-use errand_policy::{Verdict, judge};
+use errand_policy::{Effect, Rules, Verdict};
 use errand_protocol::{Answer, ApproveMode, EntryBody, Error, Outcome, Question, QuestionKind, ToolCall};
 use futures::FutureExt;
 
 use crate::any_tool::{Action, Request};
 use crate::result::plain_name;
-use crate::{CallResult, Cutoff, Intent, Journal, ToolError, Toolbox, questions};
+use crate::{
+    Aftermath, CallResult, Cutoff, Guard, HandedBack, Intent, Journal, ToolError, Toolbox, approval, questions,
+};
 
 /// In characters, with the options.
 const QUESTION_LIMIT: usize = 4_000;
 
 pub struct Gate {
     pub tools: Toolbox,
-    pub approve: ApproveMode,
-    /// Set when nobody can be asked: a call that needs approval is then refused with this advice.
-    pub unattended: Option<String>,
+    pub guard: Arc<dyn Guard>,
+    pub audience: Audience,
+}
+
+/// Who hears of a question.
+pub enum Audience {
+    /// Whoever follows the log.
+    Log,
+    /// They, and this function, which is given the question with its `seq`.
+    Caller(Box<dyn Fn(u64, Question) + Send + Sync>),
+    /// Nobody can be asked, so a call that needs approval is refused with this advice.
+    Nobody(String),
 }
 
 impl Gate {
     /// `call` must be in the log already. An error means that the log could not be written. Whoever drops this
     /// future must close the call.
     pub async fn pass(&self, journal: &mut Journal, call: &ToolCall) -> Result<CallResult, Error> {
+        let mut aftermath = Aftermath::default();
         let mut result = match self.tools.find(&call.name).and_then(|tool| tool.parse(&call.arguments)) {
-            Ok(Request::Action(action)) => self.act(journal, call, action).await?,
+            Ok(Request::Action(action)) => {
+                let result = self.act(journal, call, action).await?;
+                aftermath = self.guard.after_action().await;
+                result
+            }
             Ok(Request::Question { kind, text, options }) => {
-                let question = Question { call_id: call.id.clone(), kind, text, options, grant: None };
+                let question = Question { call_id: call.id.clone(), kind, text, options, ..Question::default() };
                 self.relay(journal, call, &question).await?
             }
             Err(fault) => malformed(call, fault),
         };
+        let output = &mut result.output;
+        output.text.extend(aftermath.notes.iter().map(|note| format!("\n{note}")));
+        (output.text, output.summary) = (self.guard.redact(&output.text), self.guard.redact(&output.summary));
         result.truncate();
         let image = result.output.image.as_ref().map(|jpeg| journal.log.save_image(jpeg)).transpose()?;
-        journal.write(|_| vec![result.to_entry(&call.id, image)])?;
+        journal.write(|history| {
+            [history.newly_read(aftermath.private_sites), vec![result.to_entry(&call.id, image)]].concat()
+        })?;
         Ok(result)
+    }
+
+    /// If the person has taken the browser, waits until they hand it back and logs where they left it.
+    pub(crate) async fn await_hand_back(&self, journal: &mut Journal) -> Result<(), Error> {
+        if !self.guard.is_taken_over() {
+            return Ok(());
+        }
+        let HandedBack { site, view } = self.guard.hand_back().await;
+        let private_sites = self.guard.after_action().await.private_sites;
+        let handed_back = EntryBody::HandedBack { site, view: self.guard.redact(&view) };
+        journal.write(|history| [history.newly_read(private_sites), vec![handed_back]].concat())
     }
 
     async fn act(&self, journal: &mut Journal, call: &ToolCall, action: Box<dyn Action>) -> Result<CallResult, Error> {
@@ -43,24 +76,54 @@ impl Gate {
             Ok(intent) => intent,
             Err(error) => return Ok(CallResult::failed(&step_name(call), error)),
         };
-        let refusal = match judge(&intent.effect, self.approve, &journal.history.grants) {
-            Verdict::Allow => None,
-            Verdict::Deny { reason } => Some(refused(&intent, format!("Refused: {reason}"))),
-            Verdict::Ask { reason, grant } => {
-                let (kind, text) = (QuestionKind::Approval, format!("{}. {reason}", intent.summary));
-                let question = Question { call_id: call.id.clone(), kind, text, options: Vec::new(), grant };
-                self.seek_approval(journal, call, &question, &intent, &*action).await?
-            }
+        let mut rules = self.guard.rules(&journal.history.grants)?;
+        let question = match self.question_for(journal, call, &intent, &rules).await {
+            Ok(question) => question,
+            Err(reason) => return Ok(refused(&intent, format!("Refused: {reason}"))),
         };
-        if let Some(refusal) = refusal {
-            return Ok(refusal);
+        if let Some(question) = question {
+            if let Some(refusal) = self.seek_approval(journal, call, question, &intent, &*action).await? {
+                return Ok(refusal);
+            }
+            rules = self.guard.rules(&journal.history.grants)?;
         }
-        let started = EntryBody::ActionStarted { call_id: call.id.clone(), summary: intent.summary.clone() };
-        journal.write(|_| vec![started])?;
+        self.guard.before_action(rules).await;
+        let summary = self.guard.redact(&intent.summary);
+        journal.write(|_| vec![EntryBody::ActionStarted { call_id: call.id.clone(), summary }])?;
         Ok(match contained(action.run()).await {
             Ok(output) => CallResult { outcome: Outcome::Done, output, fatal: None },
             Err(error) => CallResult::failed(&intent.summary, error),
         })
+    }
+
+    /// What the person must be asked before the action runs, or why it is denied.
+    async fn question_for(
+        &self,
+        journal: &Journal,
+        call: &ToolCall,
+        intent: &Intent,
+        rules: &Rules,
+    ) -> Result<Option<Question>, String> {
+        if let Effect::Credentials(request) = &intent.effect {
+            return Ok(Some(questions::for_credentials(&call.id, request)));
+        }
+        let mut concerns = match rules.judge(&intent.effect) {
+            Verdict::Deny { reason } => return Err(reason),
+            Verdict::Ask(concerns) => concerns,
+            Verdict::Allow => Vec::new(),
+        };
+        if concerns.is_empty() && rules.safety.model_judge && rules.mode != ApproveMode::All {
+            concerns.extend(approval::second_opinion(intent, &*self.guard).await);
+        }
+        if concerns.is_empty() {
+            return Ok(None);
+        }
+        let mut question = approval::question(&call.id, intent, &concerns, &*self.guard);
+        let seen = automatic_answer(&question, rules.mode).is_none() && !matches!(self.audience, Audience::Nobody(_));
+        if let Some(card) = question.card.as_mut().filter(|_| seen && !matches!(intent.effect, Effect::Visit { .. })) {
+            card.image = self.guard.picture().await.and_then(|jpeg| journal.log.save_image(&jpeg).ok());
+        }
+        Ok(Some(question))
     }
 
     /// Returns the call's result if it must not run.
@@ -68,28 +131,31 @@ impl Gate {
         &self,
         journal: &mut Journal,
         call: &ToolCall,
-        question: &Question,
+        question: Question,
         intent: &Intent,
         action: &dyn Action,
     ) -> Result<Option<CallResult>, Error> {
-        let automatic = self.automatic_answer(question);
-        if let Some(advice) = self.unattended.as_ref().filter(|_| automatic != Some(Answer::Approved)) {
+        let automatic = automatic_answer(&question, self.guard.rules(&journal.history.grants)?.mode);
+        if let Audience::Nobody(advice) = &self.audience
+            && automatic != Some(Answer::Approved)
+        {
             return Ok(Some(refused(intent, format!("Refused, as it needs approval: {} {advice}", question.text))));
         }
-        match self.ask(journal, question).await? {
-            None => Ok(Some(CallResult::skipped(&call.name, Cutoff::NewMessage))),
-            Some(Answer::Approved) if automatic.is_some() => Ok(None),
+        Ok(match self.ask(journal, &question).await? {
+            None => Some(CallResult::skipped(&call.name, Cutoff::NewMessage)),
+            // What was typed into the secure form is bound to its origin by the tool.
+            Some(Answer::Approved) if automatic.is_some() || question.kind == QuestionKind::Credentials => None,
             // The page lived on while the person thought, and the approval covers only what they were shown.
-            Some(Answer::Approved) => Ok(match contained(action.describe()).await {
-                Ok(now) if now.effect == intent.effect && now.summary == intent.summary => None,
+            Some(Answer::Approved | Answer::Always) => match contained(action.describe()).await {
+                Ok(now) if now == *intent => None,
                 Ok(_) => {
                     let text = "Not run: the page changed while the person was deciding. Look at it again.";
                     Some(CallResult::new(Outcome::Skipped, format!("{} was overtaken", intent.summary), text))
                 }
                 Err(error) => Some(CallResult::failed(&intent.summary, error)),
-            }),
-            Some(answer) => Ok(Some(refused(intent, questions::result_of(question, &answer).output.text))),
-        }
+            },
+            Some(answer) => Some(refused(intent, questions::result_of(&question, &answer).output.text)),
+        })
     }
 
     /// Puts the model's own question to the person.
@@ -106,26 +172,30 @@ impl Gate {
 
     /// `None` if the person has just sent a message, which may make the question pointless.
     async fn ask(&self, journal: &mut Journal, question: &Question) -> Result<Option<Answer>, Error> {
+        let automatic = automatic_answer(question, self.guard.rules(&journal.history.grants)?.mode);
         journal.write(|history| {
             if history.unread_messages > 0 {
                 return Vec::new();
             }
             let answered = |answer| EntryBody::QuestionAnswered { question: history.last_seq + 1, answer };
-            let asked = EntryBody::QuestionAsked(question.clone());
-            [asked].into_iter().chain(self.automatic_answer(question).map(answered)).collect()
+            [EntryBody::QuestionAsked(question.clone())].into_iter().chain(automatic.map(answered)).collect()
         })?;
+        if let (Audience::Caller(tell), Some((seq, question))) = (&self.audience, journal.history.pending_question()) {
+            tell(seq, question.clone());
+        }
         while journal.history.pending_question().is_some() {
             journal.wait().await?;
         }
         Ok(journal.history.answer_to(&question.call_id).cloned())
     }
+}
 
-    fn automatic_answer(&self, question: &Question) -> Option<Answer> {
-        match (question.kind, self.approve) {
-            (QuestionKind::Text, _) | (_, ApproveMode::Ask | ApproveMode::Every) => None,
-            (_, ApproveMode::All) => Some(Answer::Approved),
-            (_, ApproveMode::None) => Some(Answer::Denied),
-        }
+fn automatic_answer(question: &Question, mode: ApproveMode) -> Option<Answer> {
+    match (question.kind, mode) {
+        (QuestionKind::Text, _) => None,
+        (_, ApproveMode::None) => Some(Answer::Denied),
+        (QuestionKind::Confirmation | QuestionKind::Approval, ApproveMode::All) => Some(Answer::Approved),
+        _ => None,
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use errand_policy::Grants;
-use errand_protocol::{Answer, Entry, EntryBody, Question, RunStatus, ToolCall};
+use errand_protocol::{Answer, Entry, EntryBody, Permit, Question, RunStatus, ToolCall};
 
 use crate::{CallResult, Cutoff, questions, toolbox};
 
@@ -18,6 +18,7 @@ pub struct History {
     call_ids: HashSet<String>,
     open_calls: Vec<OpenCall>,
     model: String,
+    profile: Option<String>,
     status: Option<RunStatus>,
 }
 
@@ -51,6 +52,10 @@ impl History {
         // Rewound entries stay in the log, so their ids stay taken.
         for entry in entries {
             history.last_seq = entry.seq;
+            // A thread keeps its profile, even when its first message is edited.
+            if let EntryBody::RunStarted { profile, .. } = &entry.body {
+                history.profile.clone_from(profile);
+            }
             if let EntryBody::ModelReplied(reply) = &entry.body {
                 history.call_ids.extend(reply.calls.iter().map(|call| call.id.clone()));
             }
@@ -67,6 +72,21 @@ impl History {
     /// The model of the latest run.
     pub fn model(&self) -> &str {
         &self.model
+    }
+
+    /// The persistent profile that the thread browses in.
+    pub fn profile(&self) -> Option<&str> {
+        self.profile.as_deref()
+    }
+
+    pub fn grants(&self) -> &Grants {
+        &self.grants
+    }
+
+    /// An entry for each of these signed-in sites that is not noted yet.
+    pub(crate) fn newly_read(&self, sites: Vec<String>) -> Vec<EntryBody> {
+        let unnoted = sites.into_iter().filter(|site| !self.grants.private_sites().contains(site));
+        unnoted.map(|site| EntryBody::PrivateSiteRead { site }).collect()
     }
 
     /// How the latest run ended, if it has.
@@ -108,6 +128,10 @@ impl History {
                 self.grants.add_named_in(text);
             }
             EntryBody::RunStarted { model, .. } => (self.model, self.status) = (model.clone(), None),
+            EntryBody::PrivateSiteRead { site } => self.grants.add_private_site(site.clone()),
+            EntryBody::HandedBack { site, .. } => {
+                site.iter().cloned().for_each(|site| self.grants.add(Permit::Site { site }))
+            }
             EntryBody::ModelReplied(reply) => {
                 self.unread_messages = reply.unseen_messages;
                 reply.calls.iter().for_each(|call| self.open(call));
@@ -140,10 +164,14 @@ impl History {
     fn record_answer(&mut self, answered: u64, answer: &Answer) {
         for call in &mut self.open_calls {
             let Some((_, question)) = call.question.as_ref().filter(|(seq, _)| *seq == answered) else { continue };
-            match (answer, &question.grant) {
-                (Answer::Text { text }, _) => self.grants.add_named_in(text),
-                (Answer::Approved, Some(address)) => self.grants.add(address.clone()),
-                _ => {}
+            match answer {
+                Answer::Text { text } => self.grants.add_named_in(text),
+                // A yes to an action serves once. A lasting permit is not copied here, so that it can be revoked.
+                Answer::Approved => {
+                    let kept = |permit: &&Permit| !matches!(permit, Permit::Action { .. } | Permit::LoginAt { .. });
+                    question.permits.iter().filter(kept).for_each(|permit| self.grants.add(permit.clone()));
+                }
+                Answer::Always | Answer::Denied => {}
             }
             call.answer = Some(answer.clone());
         }

@@ -3,8 +3,10 @@
 //! It knows no wire format, no browser and no database: those come in as `Model`, `Tool` and `Log`.
 
 mod any_tool;
+mod approval;
 mod conversation;
 mod gate;
+mod guard;
 mod history;
 mod journal;
 mod model;
@@ -17,11 +19,12 @@ mod tool;
 mod toolbox;
 
 pub use any_tool::AnyTool;
-pub use gate::Gate;
+pub use gate::{Audience, Gate};
+pub use guard::{Aftermath, Guard, HandedBack};
 pub use history::{History, in_force};
 pub use journal::{Journal, Log};
 pub use model::{Message, Model, Progress, Prompt, ToolSchema};
-pub use questions::question_tools;
+pub use questions::{PERSON, question_tools};
 pub use result::{CallResult, Cutoff};
 pub use run::{Interruption, Observer, Run};
 pub use system::Sight;

@@ -1,6 +1,6 @@
 //! The tools with which the model turns to the person, and what it is told of an answer.
 
-use errand_protocol::{Answer, Outcome, Question, QuestionKind};
+use errand_protocol::{Answer, Outcome, Question, QuestionKind, SignInRequest};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -21,7 +21,16 @@ struct RequestConfirmation {
     action: String,
 }
 
-pub fn question_tools() -> [AnyTool; 2] {
+/// Have the person work the browser: for a CAPTCHA, a passkey, or a choice that is theirs.
+#[derive(Deserialize, JsonSchema)]
+struct RequestTakeover {
+    reason: String,
+}
+
+/// The group of the tools that call on the person at a sign-in.
+pub const PERSON: &str = "person";
+
+pub fn question_tools() -> [AnyTool; 3] {
     [
         AnyTool::from_fn("ask_user", EVERYDAY, |AskUser { question, options }| Request::Question {
             kind: QuestionKind::Text,
@@ -33,7 +42,25 @@ pub fn question_tools() -> [AnyTool; 2] {
             text: action,
             options: Vec::new(),
         }),
+        AnyTool::from_fn("request_takeover", PERSON, |RequestTakeover { reason }| Request::Question {
+            kind: QuestionKind::Takeover,
+            text: reason,
+            options: Vec::new(),
+        }),
     ]
+}
+
+pub(crate) fn for_credentials(call_id: &str, request: &SignInRequest) -> Question {
+    let wanted = if request.code_only { "a one-time code" } else { "your username and password" };
+    let embedders = request.embedders.join(" and ");
+    let framed = if embedders.is_empty() { embedders } else { format!(", in a frame on a page of {embedders}") };
+    Question {
+        call_id: call_id.to_owned(),
+        kind: QuestionKind::Credentials,
+        text: format!("{} asks for {wanted}{framed}.", request.origin),
+        sign_in: Some(request.clone()),
+        ..Question::default()
+    }
 }
 
 /// The result of a call that ends with the answer to its question.
@@ -43,17 +70,21 @@ pub(crate) fn result_of(question: &Question, answer: &Answer) -> CallResult {
         (QuestionKind::Text, _) => {
             (Outcome::Denied, "Got no answer", "The person chose not to answer. Do what you can without.".to_owned())
         }
+        (QuestionKind::Credentials | QuestionKind::Takeover, Answer::Denied) => (
+            Outcome::Denied,
+            "Did not get your help",
+            "The person chose not to. Do what you can without, and say what is left undone.".to_owned(),
+        ),
+        (QuestionKind::Takeover, _) => (Outcome::Done, "Got your help", "The person is done.".to_owned()),
         (_, Answer::Denied) => (
             Outcome::Denied,
             "Did not get approval",
             "The person declined. Do not do this by any other means; go on without it, or say what is left undone."
                 .to_owned(),
         ),
-        (QuestionKind::Confirmation, Answer::Approved) => {
-            (Outcome::Done, "Got approval", "The person approved.".to_owned())
-        }
+        (QuestionKind::Confirmation, _) => (Outcome::Done, "Got approval", "The person approved.".to_owned()),
         // An approval in time leads to the action itself, so this one outlived its run.
-        (QuestionKind::Approval, Answer::Approved) => (
+        (QuestionKind::Approval | QuestionKind::PersonalApproval | QuestionKind::Credentials, _) => (
             Outcome::Skipped,
             "Got approval after the run had ended",
             "Not run: the person approved, but the run had ended by then. Call it again if it still applies."

@@ -20,6 +20,7 @@ pub enum Cutoff {
     PageChanged,
     EarlierCall,
     NewMessage,
+    TakenOver,
     Stopped,
     /// The run's process died, or the run ended in some other way.
     RunEnded,
@@ -51,6 +52,7 @@ impl CallResult {
             Cutoff::PageChanged => "an earlier call changed the page",
             Cutoff::EarlierCall => "an earlier call did not succeed",
             Cutoff::NewMessage => "the person sent a new message",
+            Cutoff::TakenOver => "the person took over the browser",
             Cutoff::Stopped => "the run was stopped",
             Cutoff::RunEnded => "the run ended first",
         };

@@ -73,6 +73,7 @@ impl Run<'_> {
     async fn take_steps(&self, journal: &mut Journal, model: &dyn Model, draft: &Mutex<Draft>) -> Result<(), Error> {
         let mut empty_replies = 0;
         for _ in 0..self.max_steps {
+            self.gate.await_hand_back(journal).await?;
             let messages_seen = journal.history.unread_messages;
             let mut reply = self.ask_model(journal, model, draft).await?;
             journal.history.make_ids_unique(&mut reply.calls);
@@ -124,7 +125,8 @@ impl Run<'_> {
     async fn pass_calls(&self, journal: &mut Journal, calls: &[ToolCall]) -> Result<(), Error> {
         let mut cutoff = None;
         for call in calls {
-            if let Some(cutoff) = cutoff.or((journal.history.unread_messages > 0).then_some(Cutoff::NewMessage)) {
+            let steered = (journal.history.unread_messages > 0).then_some(Cutoff::NewMessage);
+            if let Some(cutoff) = cutoff.or(steered).or(self.gate.guard.is_taken_over().then_some(Cutoff::TakenOver)) {
                 return journal.close_calls(cutoff);
             }
             let result = self.gate.pass(journal, call).await?;

@@ -4,7 +4,7 @@
 
 use async_trait::async_trait;
 use errand_policy::Effect;
-use errand_protocol::Error;
+use errand_protocol::{CardValue, Error};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
@@ -26,10 +26,24 @@ pub trait Tool: Send + Sync + 'static {
     async fn run(&self, arguments: Self::Arguments) -> Result<ToolOutput, ToolError>;
 }
 
+#[derive(PartialEq)]
 pub struct Intent {
     pub effect: Effect,
     /// A sentence with no full stop, such as "Clicking Checkout".
     pub summary: String,
+    /// What the person is shown of it, should they be asked.
+    pub values: Vec<CardValue>,
+}
+
+impl Intent {
+    pub fn new(effect: Effect, summary: impl Into<String>) -> Self {
+        Self { effect, summary: summary.into(), values: Vec::new() }
+    }
+
+    pub fn showing(mut self, label: &str, value: impl Into<String>) -> Self {
+        self.values.push(CardValue { label: label.to_owned(), value: value.into() });
+        self
+    }
 }
 
 #[derive(Default)]

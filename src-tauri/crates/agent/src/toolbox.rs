@@ -98,7 +98,7 @@ impl Tool for LoadTools {
             let groups = self.groups.join(", ");
             return Err(ToolError::Recoverable(format!("There is no group {group:.64}. The groups are: {groups}.")));
         }
-        Ok(Intent { effect: Effect::Look, summary: format!("Loading the {group} tools") })
+        Ok(Intent::new(Effect::Look, format!("Loading the {group} tools")))
     }
 
     async fn run(&self, LoadArguments { group }: LoadArguments) -> Result<ToolOutput, ToolError> {

@@ -1,6 +1,7 @@
 //! The `errand` command: its arguments, and the exit code of each outcome.
 
 mod doctor;
+mod login;
 mod mcp;
 mod output;
 mod questions;
@@ -36,6 +37,9 @@ enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Add, change, list, import and remove saved logins.
+    #[command(subcommand)]
+    Login(login::Action),
     /// Try the data folder, the database, the browser, the model and the keyring.
     Doctor,
     /// Serve the browser tools to an MCP client, over standard input and output.
@@ -99,6 +103,7 @@ fn execute(command: Command) -> Result<Exit, Error> {
         match command {
             Command::Run(arguments) => run::run(arguments).await,
             Command::Threads { json } => threads::list(if json { threads::as_json } else { threads::as_row }).await,
+            Command::Login(action) => login::perform(action).await,
             Command::Doctor => Ok(doctor::examine().await),
             Command::Mcp { approve } => mcp::serve(approve.map(Into::into)).await,
         }

@@ -1,6 +1,6 @@
 //! Following one run through its events, and telling it in words or as JSON.
 
-use errand_protocol::{Entry, EntryBody, Error, Event, Outcome, QuestionKind, RunStatus, ThreadId, ToolCall};
+use errand_protocol::{Entry, EntryBody, Error, Event, Outcome, RunStatus, ThreadId};
 use serde_json::json;
 
 use crate::questions::Pending;
@@ -18,7 +18,6 @@ pub(crate) struct Standing {
     pub(crate) pending: Option<Pending>,
     pub(crate) ending: Option<(RunStatus, Option<Error>)>,
     answer: Option<String>,
-    calls: Vec<ToolCall>,
 }
 
 impl Standing {
@@ -27,7 +26,6 @@ impl Standing {
             EntryBody::RunStarted { .. } => (self.ending, self.answer) = (None, None),
             EntryBody::ModelReplied(reply) => {
                 self.answer = reply.calls.is_empty().then(|| reply.text.trim().to_owned());
-                self.calls.clone_from(&reply.calls);
             }
             EntryBody::QuestionAsked(question) => {
                 self.pending = Some(Pending { seq: entry.seq, question: question.clone() });
@@ -36,7 +34,11 @@ impl Standing {
                 self.pending = None;
             }
             EntryBody::RunFinished { status, error } => self.ending = Some((*status, error.clone())),
-            EntryBody::UserMessage { .. } | EntryBody::ActionStarted { .. } | EntryBody::ScreenshotTaken { .. } => {}
+            EntryBody::UserMessage { .. }
+            | EntryBody::ActionStarted { .. }
+            | EntryBody::ScreenshotTaken { .. }
+            | EntryBody::PrivateSiteRead { .. }
+            | EntryBody::HandedBack { .. } => {}
         }
     }
 }
@@ -84,16 +86,6 @@ impl Report {
         }
     }
 
-    /// Shows the pending question, with the very call that an approval would let through.
-    pub(crate) fn show_question(&self) {
-        let Some(pending) = &self.standing.pending else { return };
-        pending.show();
-        let call = self.standing.calls.iter().find(|call| call.id == pending.question.call_id);
-        if let Some(call) = call.filter(|_| pending.question.kind == QuestionKind::Approval) {
-            output::progress(&format!("  {} {}", call.name, call.arguments));
-        }
-    }
-
     pub(crate) fn finish(self, status: RunStatus, error: Option<Error>) -> Exit {
         let Self { thread, standing, format, .. } = self;
         let answer = standing.answer.filter(|_| status == RunStatus::Done);
@@ -102,10 +94,7 @@ impl Report {
             output::failure(error);
         }
         match (&pending, status) {
-            (Some(pending), _) => output::progress(&format!(
-                "Waiting for you. Answer in the Errand window, or with: errand run --thread {thread} {}",
-                if pending.wants_words() { "\"ANSWER\"" } else { "yes (or no)" }
-            )),
+            (Some(pending), _) => output::progress(&pending.advice(&thread)),
             (None, RunStatus::Done) => {}
             (None, _) => {
                 let stopped = if status == RunStatus::Stopped { "Stopped. " } else { "" };

@@ -5,7 +5,7 @@ use std::pin::pin;
 
 use errand_engine::{Engine, Environment, Events, Overrides};
 use errand_protocol::{Activity, Command, Error, Event, Response, RunStatus, ThreadId};
-use tokio::io::{AsyncBufReadExt, BufReader};
+use tokio::task::JoinSet;
 
 use crate::report::{Format, Report, Standing};
 use crate::{Approve, Exit, internal, output, signals};
@@ -23,6 +23,9 @@ pub(crate) struct Arguments {
     /// Go on in this thread instead of starting a new one.
     #[arg(long, value_name = "ID")]
     thread: Option<String>,
+    /// Browse in this persistent profile, which is created if it is new.
+    #[arg(long, value_name = "NAME", conflicts_with = "thread")]
+    profile: Option<String>,
     /// Stop after this many calls to the model. The default is the saved setting, at first 100.
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=10_000))]
     max_steps: Option<u32>,
@@ -33,7 +36,7 @@ pub(crate) async fn run(arguments: Arguments) -> Result<Exit, Error> {
     let overrides = Overrides { approve: arguments.approve.map(Into::into), max_steps: arguments.max_steps };
     let engine = Engine::open_with(Environment::from_process(), overrides)?;
     let mut events = engine.subscribe();
-    let (thread, earlier) = send(&engine, arguments.thread.map(ThreadId), arguments.task).await?;
+    let (thread, earlier) = send(&engine, arguments.thread.map(ThreadId), arguments.profile, arguments.task).await?;
     let mut report = Report::start(thread, earlier, if arguments.json { Format::Json } else { Format::Words });
 
     let followed = follow(&engine, &mut events, &mut report, termination).await;
@@ -55,19 +58,27 @@ pub(crate) async fn run(arguments: Arguments) -> Result<Exit, Error> {
 }
 
 /// Returns the thread, and where it stood before.
-async fn send(engine: &Engine, thread: Option<ThreadId>, text: String) -> Result<(ThreadId, Standing), Error> {
+async fn send(
+    engine: &Engine,
+    thread: Option<ThreadId>,
+    profile: Option<String>,
+    text: String,
+) -> Result<(ThreadId, Standing), Error> {
     let mut standing = Standing::default();
     if let Some(thread) = &thread
         && let Response::ReadThread(entries) = engine.execute(Command::ReadThread { thread: thread.clone() }).await?
     {
         entries.iter().for_each(|entry| standing.apply(entry));
     }
-    let command = match (thread.clone(), standing.pending.take()) {
-        (Some(thread), Some(pending)) => pending.answer_with(thread, &text),
-        (thread, _) => Command::SendMessage { thread, text },
+    let command = match (thread.clone(), standing.pending.take(), profile) {
+        (Some(thread), Some(pending), _) => pending.answer_with(thread, &text),
+        (.., Some(profile)) => Command::StartInProfile { profile, text },
+        (thread, ..) => Command::SendMessage { thread, text },
     };
     match (engine.execute(command).await?, thread) {
-        (Response::SendMessage(thread), _) | (_, Some(thread)) => Ok((thread, standing)),
+        (Response::SendMessage(thread) | Response::StartInProfile(thread), _) | (_, Some(thread)) => {
+            Ok((thread, standing))
+        }
         (_, None) => Err(internal(&"the engine named no thread")),
     }
 }
@@ -81,10 +92,17 @@ async fn follow(
 ) -> Result<(), Error> {
     let mut termination = pin!(termination);
     let mut stopping = false;
-    let mut keyboard = BufReader::new(tokio::io::stdin()).lines();
-    let mut shown = None;
+    // A read of the terminal cannot be called off, so one whose question was answered elsewhere runs to its end.
+    let mut keyboard = JoinSet::new();
+    let (mut shown, mut answered) = (None, None);
     loop {
-        let asking = report.standing.pending.clone().filter(|pending| shown == Some(pending.seq));
+        if let Some(pending) = report.standing.pending.clone().filter(|pending| shown == Some(pending.seq))
+            && keyboard.is_empty()
+            && answered != shown
+        {
+            let thread = report.thread.clone();
+            keyboard.spawn_blocking(move || (pending.seq, pending.ask(thread)));
+        }
         tokio::select! {
             biased;
             Some(event) = events.next() => {
@@ -103,11 +121,10 @@ async fn follow(
                     _ if summary.id != report.thread => {}
                     (Activity::Idle | Activity::Waiting, _) if report.standing.ending.is_some() => return Ok(()),
                     (Activity::Waiting, Some(pending)) if shown != Some(pending.seq) && !stopping => {
-                        report.show_question();
+                        pending.show();
                         if !std::io::stdin().is_terminal() {
                             return Ok(());
                         }
-                        pending.prompt();
                         shown = Some(pending.seq);
                     }
                     _ => {}
@@ -118,13 +135,14 @@ async fn follow(
                 engine.execute(Command::Stop { thread: report.thread.clone() }).await?;
             }
             error = engine.lost_run() => return Err(error),
-            line = keyboard.next_line(), if asking.is_some() => {
-                let (Ok(Some(line)), Some(pending)) = (line, asking) else { return Ok(()) };
-                if let Err(error) = engine.execute(pending.answer_with(report.thread.clone(), &line)).await {
-                    output::failure(&error);
-                    pending.prompt();
-                }
-            }
+            Some(typed) = keyboard.join_next() => match typed {
+                Ok((seq, _)) if report.standing.pending.as_ref().is_none_or(|pending| pending.seq != seq) => {}
+                Ok((seq, Ok(command))) => match engine.execute(command).await {
+                    Ok(_) => answered = Some(seq),
+                    Err(error) => output::failure(&error),
+                },
+                _ => return Ok(()),
+            },
         }
     }
 }

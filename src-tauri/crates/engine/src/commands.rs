@@ -3,7 +3,7 @@
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use errand_protocol::{Command, Entry, Error, Response, SettingsView, ThreadId};
 
-use crate::{Engine, screenshots, text};
+use crate::{Engine, logins, screenshots, text};
 
 impl Engine {
     pub async fn execute(&self, command: Command) -> Result<Response, Error> {
@@ -19,6 +19,9 @@ impl Engine {
             }
             Command::DeleteThread { thread } => Response::DeleteThread(self.delete(&thread).await?),
             Command::SendMessage { thread, text } => Response::SendMessage(self.send_message(thread, &text).await?),
+            Command::StartInProfile { profile, text } => {
+                Response::StartInProfile(self.start_in_profile(&profile, &text).await?)
+            }
             Command::EditMessage { thread, seq, text } => {
                 Response::EditMessage(self.edit_message(&thread, seq, &text).await?)
             }
@@ -26,11 +29,21 @@ impl Engine {
             Command::AnswerQuestion { thread, question, answer } => {
                 Response::AnswerQuestion(self.answer(&thread, question, answer).await?)
             }
+            Command::ProvideCredentials { thread, question, credentials } => {
+                Response::ProvideCredentials(self.provide_credentials(&thread, question, credentials).await?)
+            }
             Command::Stop { thread } => Response::Stop(self.stop(&thread).await?),
             Command::ReadBrowser { thread } => Response::ReadBrowser(browsers.state(&thread)),
             Command::CloseBrowser { thread } => {
                 browsers.close(&thread).await;
                 Response::CloseBrowser(())
+            }
+            Command::TakeOver { thread } => Response::TakeOver(self.give_to_person(&thread).await.map(drop)?),
+            Command::SendInput { thread, input } => Response::SendInput(self.send_input(&thread, input).await?),
+            Command::OpenRealWindow { thread } => Response::OpenRealWindow(self.open_real_window(&thread).await?),
+            Command::HandBack { thread } => Response::HandBack(self.hand_back(&thread).await?),
+            Command::AnswerSignInOffer { thread, keep } => {
+                Response::AnswerSignInOffer(self.answer_sign_in_offer(&thread, keep).await?)
             }
             Command::ReadScreenshot { thread, image } => {
                 Response::ReadScreenshot(self.read_screenshot(&thread, &image)?)
@@ -40,6 +53,15 @@ impl Engine {
                 configuration.save(settings, key).await?;
                 Response::SaveSettings(self.settings_view().await?)
             }
+            Command::ReadAccounts {} => Response::ReadAccounts(self.accounts()?),
+            Command::SaveLogin { login } => Response::SaveLogin(logins::save(store, login).await?),
+            Command::RemoveLogin { id } => Response::RemoveLogin(logins::remove(store, &id).await?),
+            Command::ImportLogins { file } => Response::ImportLogins(logins::import(store, file).await?),
+            Command::SignOut { site } => Response::SignOut(self.sign_out(&site).await?),
+            Command::CreateProfile { name } => Response::CreateProfile(self.create_profile(&name).map(drop)?),
+            Command::DeleteProfile { name } => Response::DeleteProfile(self.delete_profile(&name).await?),
+            Command::ListPermissions {} => Response::ListPermissions(logins::permissions(store)?),
+            Command::RevokePermission { permit } => Response::RevokePermission(store.revoke(&permit)?),
             Command::DiscoverModels {} => Response::DiscoverModels(configuration.discover().await?),
             Command::ListModels { endpoint } => Response::ListModels(configuration.list_models(endpoint).await?),
             Command::TestConnection { endpoint, model } => {

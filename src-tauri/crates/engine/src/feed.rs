@@ -47,7 +47,7 @@ impl Feed {
         let mut deleted = Vec::new();
         for change in store.changes(&mut cursor)? {
             self.send(&match change {
-                Change::Entry(thread, entry) => Event::Entry { thread, entry },
+                Change::Entry(thread, entry) => Event::Entry { thread, entry: *entry },
                 Change::Thread(summary) => {
                     self.thread_changed.send_replace(());
                     Event::ThreadChanged { summary }

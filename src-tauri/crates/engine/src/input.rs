@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use errand_agent::{Cutoff, History, in_force};
-use errand_protocol::{Answer, Entry, EntryBody, Error, ErrorCode, QuestionKind, RunStatus, ThreadId};
+use errand_protocol::{Answer, Entry, EntryBody, Error, ErrorCode, Permit, QuestionKind, RunStatus, ThreadId};
 use errand_store::Writer;
 
 use crate::recovery::take_over;
+use crate::runs::run_started;
 use crate::session::MCP_CLIENT;
 use crate::{Engine, new_id, text};
 
@@ -19,6 +20,10 @@ struct Input {
     /// An answer or a rewind, which settles what came before.
     settlement: Option<EntryBody>,
     message: Option<String>,
+    /// What the answer allows for good.
+    permits: Vec<Permit>,
+    /// For a new thread.
+    profile: Option<String>,
 }
 
 struct Situation<'a> {
@@ -38,15 +43,27 @@ impl Engine {
                 return Err(invalid("An MCP client is driving this thread.", "Start a new thread for your task."));
             }
             let Some((question, asked)) = history.pending_question() else {
-                return Ok(Input { settlement: None, message: Some(text) });
+                return Ok(Input { message: Some(text), ..Input::default() });
             };
             let (answer, message) = match asked.kind {
                 QuestionKind::Text => (Answer::Text { text }, None),
-                QuestionKind::Confirmation | QuestionKind::Approval => (Answer::Denied, Some(text)),
+                _ => (Answer::Denied, Some(text)),
             };
-            Ok(Input { settlement: Some(EntryBody::QuestionAnswered { question, answer }), message })
+            Ok(Input {
+                settlement: Some(EntryBody::QuestionAnswered { question, answer }),
+                message,
+                ..Input::default()
+            })
         })
         .await?;
+        Ok(thread)
+    }
+
+    /// The profile is created if it is new.
+    pub(crate) async fn start_in_profile(&self, profile: &str, text: &str) -> Result<ThreadId, Error> {
+        let (text, thread) = (text::message(text)?, ThreadId(new_id()));
+        let (title, profile) = (text::title_of(&text), Some(self.create_profile(profile)?));
+        self.submit(&thread, Some(title), |_| Ok(Input { message: Some(text), profile, ..Input::default() })).await?;
         Ok(thread)
     }
 
@@ -59,7 +76,7 @@ impl Engine {
             if live {
                 return Err(running_again());
             }
-            Ok(Input { settlement: Some(EntryBody::Rewound { from: seq }), message: Some(text) })
+            Ok(Input { settlement: Some(EntryBody::Rewound { from: seq }), message: Some(text), ..Input::default() })
         })
         .await
     }
@@ -84,15 +101,28 @@ impl Engine {
             };
             let answer = match (asked.kind, answer) {
                 (QuestionKind::Text, Answer::Text { text }) => Answer::Text { text: text::message(&text)? },
-                (QuestionKind::Text, Answer::Approved) => {
+                (QuestionKind::Text, Answer::Approved | Answer::Always) => {
                     return Err(invalid("This question asks for words, not approval.", "Write an answer."));
                 }
                 (_, Answer::Text { .. }) => {
                     return Err(invalid("This question asks for a yes or no.", "Approve or deny it."));
                 }
+                (_, Answer::Always) if asked.always.is_none() => {
+                    return Err(invalid("This is asked every time.", "Approve or deny it."));
+                }
                 (_, answer) => answer,
             };
-            Ok(Input { settlement: Some(EntryBody::QuestionAnswered { question, answer }), message: None })
+            let lasts = |permit: &&Permit| match answer {
+                Answer::Always => true,
+                Answer::Approved => matches!(permit, Permit::LoginAt { .. }),
+                Answer::Text { .. } | Answer::Denied => false,
+            };
+            let permits = asked.permits.iter().filter(lasts).cloned().collect();
+            Ok(Input {
+                settlement: Some(EntryBody::QuestionAnswered { question, answer }),
+                permits,
+                ..Input::default()
+            })
         })
         .await
     }
@@ -129,12 +159,15 @@ impl Engine {
         // A run that is on its way out would never read this.
         self.wait_out_stop(thread).await?;
         let settings = self.settings_for_run()?;
-        let started = self.run_started(thread, &settings.model.name);
+        let browser_closed = self.0.browsers.state(thread).tabs.is_empty();
         let record = |writer: &Writer| {
             let claim = take_over(writer)?;
             let mut entries = writer.entries(0)?;
-            let input =
-                decide(Situation { entries: &entries, history: &History::new(&entries), live: claim.is_none() })?;
+            let history = History::new(&entries);
+            let input = decide(Situation { entries: &entries, history: &history, live: claim.is_none() })?;
+            input.permits.iter().try_for_each(|permit| writer.permit(permit))?;
+            let profile = input.profile.or(history.profile().map(str::to_owned));
+            let started = run_started(&settings.model.name, browser_closed, profile);
             let message = input.message.map(|text| EntryBody::UserMessage { text });
             entries.extend(writer.append(input.settlement)?);
             let Some(claim) = claim else { return writer.append(message).map(|_| None) };

@@ -3,17 +3,24 @@
 //! All that one process has to tell another goes through the store, and a process treats its own commands no
 //! differently. So the window can steer, answer and stop a run that the CLI owns by the code that it uses for its own.
 
+mod accounts;
 mod browsers;
 mod commands;
+mod desk;
 mod doctor;
 mod feed;
+mod guard;
 mod input;
+mod keyring;
 mod log;
+mod logins;
 mod recovery;
 mod runs;
 mod screenshots;
 mod session;
 pub mod settings;
+mod sign_ins;
+mod takeover;
 mod text;
 
 use std::sync::Arc;
@@ -29,6 +36,7 @@ use browsers::Browsers;
 pub use doctor::{Check, diagnose};
 pub use errand_agent::{CallResult, ToolSchema};
 pub use errand_browser::Frames;
+pub use errand_vault::{LARGEST_EXPORT, origin_of};
 pub use feed::Events;
 use feed::Feed;
 pub use session::ToolSession;
@@ -72,7 +80,7 @@ impl Engine {
         let feed = Arc::new(Feed::new(store.cursor()?));
         let engine = Self(Arc::new(Shared {
             // Each run applies the settings in force, and reports what is wrong with them.
-            browsers: Browsers::new(&configuration.settings().unwrap_or_default().browser, feed.clone()),
+            browsers: Browsers::new(configuration.settings().unwrap_or_default().browser, store.clone(), feed.clone()),
             store,
             configuration,
             overrides,
@@ -93,8 +101,8 @@ impl Engine {
     }
 
     /// The thread's live view, as JPEGs. It streams only while the value is held.
-    pub fn watch(&self, thread: &ThreadId) -> Frames {
-        self.0.browsers.context(thread, self.0.store.folder(thread)).watch()
+    pub fn watch(&self, thread: &ThreadId) -> Result<Frames, Error> {
+        Ok(self.desk_of(thread)?.0.context.watch())
     }
 
     /// Resolves if a run has ended without being able to log that, so that no `RunFinished` is coming.

@@ -1,16 +1,19 @@
 //! Putting a run together from the settings, and seeing it through in a task of its own.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use errand_agent::{AnyTool, Gate, Observer, Progress, Run, Sight, Toolbox, question_tools};
-use errand_browser::Context;
+use errand_agent::{AnyTool, Audience, Gate, History, Observer, Progress, Run, Sight, Toolbox, question_tools};
 use errand_protocol::{Entry, EntryBody, Error, ErrorCode, Event, Settings, ThreadId, ToolInfo};
 use errand_store::Claim;
 use errand_tools::browser::Setup;
 use jiff::tz::TimeZone;
 use tokio::sync::watch;
 
+use crate::desk::Desk;
+use crate::guard::DeskGuard;
 use crate::log::OwnedLog;
+use crate::sign_ins::Depth;
 use crate::{Engine, screenshots};
 
 struct Announcer {
@@ -25,47 +28,50 @@ impl Engine {
             return Err(Error::new(ErrorCode::Interrupted, "Errand is closing.", "Open it again to carry on."));
         }
         let mut settings = self.0.configuration.settings()?;
-        settings.approve = self.0.overrides.approve.unwrap_or(settings.approve);
         settings.max_steps = self.0.overrides.max_steps.unwrap_or(settings.max_steps);
         Ok(settings)
     }
 
-    pub(crate) fn run_started(&self, thread: &ThreadId, model: &str) -> EntryBody {
-        EntryBody::RunStarted {
-            model: model.to_owned(),
-            time_zone: TimeZone::system().iana_name().unwrap_or("UTC").to_owned(),
-            browser_closed: self.0.browsers.state(thread).tabs.is_empty(),
-        }
-    }
-
     /// `entries` is the whole log, in which the run has been started.
     pub(crate) fn spawn_run(&self, thread: &ThreadId, claim: Claim, entries: Vec<Entry>, settings: Settings) {
-        self.0.browsers.prepare(&settings.browser);
+        let desk = self.0.browsers.prepare(thread, History::new(&entries).profile(), &settings.browser);
+        let in_use = desk.use_for_run();
         let folder = self.0.store.folder(thread);
-        let context = self.0.browsers.context(thread, folder.clone());
         let (steps, latest_step) = watch::channel(String::new());
-        self.0.screenshots.spawn(screenshots::follow(self.clone(), thread.clone(), context.clone(), latest_step));
+        self.0.screenshots.spawn(screenshots::follow(self.clone(), thread.clone(), desk.context.clone(), latest_step));
 
         let log = OwnedLog::new(self, thread, claim);
         let announcer = Announcer { engine: self.clone(), thread: thread.clone(), steps };
         self.0.runs.spawn(async move {
-            let sight = sight_of(&settings);
-            let tools = Toolbox::new(agent_tools(context, folder, sight), &settings.disabled_tools).with_loader();
-            let gate = Gate { tools, approve: settings.approve, unattended: None };
+            let (engine, sight) = (&announcer.engine, sight_of(&settings));
+            let tools = Toolbox::new(agent_tools(&desk, folder, sight), &settings.disabled_tools).with_loader();
+            let gate = Gate { tools, guard: DeskGuard::new(engine, &desk), audience: Audience::Log };
             let run = Run { gate, sight, max_steps: settings.max_steps, observer: &announcer };
-            let shared = &announcer.engine.0;
-            if let Err(error) = run.to_end(log.clone(), entries, shared.configuration.model(), log.interruption()).await
-            {
-                shared.lost_run.send_replace(Some(error));
+            let model = async {
+                desk.holdings.lock().await.retry_failed();
+                if let Some(profile) = &desk.profile {
+                    engine.prepare_profile(profile).await?;
+                }
+                engine.0.configuration.model().await
+            };
+            if let Err(error) = run.to_end(log.clone(), entries, model, log.interruption()).await {
+                engine.0.lost_run.send_replace(Some(error));
             }
+            drop(in_use);
+            desk.exchange(Depth::Everything).await;
         });
     }
 
     /// The tools that Settings can turn off.
     pub(crate) fn tool_list(&self) -> Result<Vec<ToolInfo>, Error> {
         let sight = sight_of(&self.0.configuration.settings()?);
-        Ok(agent_tools(self.0.browsers.idle_context(), PathBuf::new(), sight).iter().map(AnyTool::info).collect())
+        Ok(agent_tools(&self.0.browsers.idle_desk(), PathBuf::new(), sight).iter().map(AnyTool::info).collect())
     }
+}
+
+pub(crate) fn run_started(model: &str, browser_closed: bool, profile: Option<String>) -> EntryBody {
+    let time_zone = TimeZone::system().iana_name().unwrap_or("UTC").to_owned();
+    EntryBody::RunStarted { model: model.to_owned(), time_zone, browser_closed, profile }
 }
 
 /// Visual mode is no use to a model that cannot see.
@@ -77,10 +83,18 @@ fn sight_of(settings: &Settings) -> Sight {
     }
 }
 
-fn agent_tools(context: Context, folder: PathBuf, sight: Sight) -> Vec<AnyTool> {
+fn agent_tools(desk: &Arc<Desk>, folder: PathBuf, sight: Sight) -> Vec<AnyTool> {
     let (vision, visual_mode) = (sight != Sight::Text, sight == Sight::Images);
-    let mut tools =
-        errand_tools::browser::tools(Setup { context, folder, upload_roots: Vec::new(), vision, visual_mode });
+    let (context, accounts) = (desk.context.clone(), desk.clone());
+    let mut tools = errand_tools::browser::tools(Setup {
+        context,
+        accounts,
+        attended: true,
+        folder,
+        upload_roots: Vec::new(),
+        vision,
+        visual_mode,
+    });
     tools.extend(question_tools());
     tools
 }

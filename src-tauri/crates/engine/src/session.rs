@@ -4,13 +4,15 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use errand_agent::{CallResult, Cutoff, Gate, History, Interruption, Journal, ToolSchema, Toolbox};
-use errand_protocol::{Error, ErrorCode, RunStatus, ThreadId};
+use errand_agent::{Audience, CallResult, Cutoff, Gate, History, Interruption, Journal, ToolSchema, Toolbox};
+use errand_protocol::{Answer, Error, ErrorCode, Question, RunStatus, ThreadId};
 use errand_tools::browser::Setup;
 use tokio::sync::{mpsc, oneshot};
 
+use crate::guard::DeskGuard;
 use crate::log::OwnedLog;
 use crate::recovery::take_over;
+use crate::runs::run_started;
 use crate::{Engine, new_id};
 
 /// Stands for the model's name in the log.
@@ -20,11 +22,15 @@ const TITLE: &str = "Browsing for an MCP client";
 pub struct ToolSession {
     tools: Vec<ToolSchema>,
     calls: mpsc::UnboundedSender<Call>,
+    engine: Engine,
+    thread: ThreadId,
+    approval_advice: String,
 }
 
 struct Call {
     name: String,
     arguments: String,
+    audience: Audience,
     reply: oneshot::Sender<Result<CallResult, Error>>,
 }
 
@@ -36,20 +42,33 @@ struct Worker {
 }
 
 impl Engine {
-    /// Files under `upload_roots` may be uploaded. A call that needs approval is refused with `approval_advice`.
+    /// Files under `upload_roots` may be uploaded. A call that needs approval, from a caller that cannot ask, is
+    /// refused with `approval_advice`.
     pub fn tool_session(&self, upload_roots: Vec<PathBuf>, approval_advice: &str) -> Result<ToolSession, Error> {
         let settings = self.settings_for_run()?;
-        self.0.browsers.prepare(&settings.browser);
         let thread = ThreadId(new_id());
-        let folder = self.0.store.folder(&thread);
-        let context = self.0.browsers.context(&thread, folder.clone());
-        let setup = Setup { context, folder, upload_roots, vision: true, visual_mode: settings.browser.visual_mode };
+        let desk = self.0.browsers.prepare(&thread, None, &settings.browser);
+        let setup = Setup {
+            context: desk.context.clone(),
+            accounts: desk.clone(),
+            attended: false,
+            folder: self.0.store.folder(&thread),
+            upload_roots,
+            vision: true,
+            visual_mode: settings.browser.visual_mode,
+        };
         let toolbox = Toolbox::new(errand_tools::browser::tools(setup), &settings.disabled_tools);
         let tools = toolbox.schemas();
-        let gate = Gate { tools: toolbox, approve: settings.approve, unattended: Some(approval_advice.to_owned()) };
+        let gate = Gate { tools: toolbox, guard: DeskGuard::new(self, &desk), audience: Audience::Log };
         let (sender, calls) = mpsc::unbounded_channel();
-        self.0.runs.spawn(Worker { engine: self.clone(), thread, gate, calls }.work());
-        Ok(ToolSession { tools, calls: sender })
+        self.0.runs.spawn(Worker { engine: self.clone(), thread: thread.clone(), gate, calls }.work());
+        Ok(ToolSession {
+            tools,
+            calls: sender,
+            engine: self.clone(),
+            thread,
+            approval_advice: approval_advice.to_owned(),
+        })
     }
 }
 
@@ -58,12 +77,33 @@ impl ToolSession {
         &self.tools
     }
 
-    /// Dropping this future drops the call.
-    pub async fn call(&self, name: String, arguments: String) -> Result<CallResult, Error> {
+    /// Dropping this future drops the call. A question is put through `ask`, and may also be answered in the window.
+    pub async fn call<Asking: Future<Output = Answer>>(
+        &self,
+        name: String,
+        arguments: String,
+        ask: Option<impl Fn(Question) -> Asking>,
+    ) -> Result<CallResult, Error> {
         let (reply, result) = oneshot::channel();
+        let (asked, mut questions) = mpsc::unbounded_channel();
+        let audience = match ask {
+            Some(_) => Audience::Caller(Box::new(move |seq, question| drop(asked.send((seq, question))))),
+            None => Audience::Nobody(self.approval_advice.clone()),
+        };
         // If the worker is gone, so is `reply`, and that is reported below.
-        let _ = self.calls.send(Call { name, arguments, reply });
-        result.await.unwrap_or_else(|_| {
+        let _ = self.calls.send(Call { name, arguments, audience, reply });
+        let relay = async {
+            while let (Some(ask), Some((seq, question))) = (&ask, questions.recv().await) {
+                // It fails only if the question has been settled some other way.
+                let _ = self.engine.answer(&self.thread, seq, ask(question).await).await;
+            }
+            std::future::pending().await
+        };
+        let result = tokio::select! {
+            result = result => result,
+            never = relay => never,
+        };
+        result.unwrap_or_else(|_| {
             let cause = "The person stopped this call, so it may or may not have happened.";
             Err(Error::new(ErrorCode::Interrupted, cause, "Ask them before going on."))
         })
@@ -94,7 +134,7 @@ impl Worker {
     }
 
     fn start_run(&self) -> Result<(Arc<OwnedLog>, Journal), Error> {
-        let started = self.engine.run_started(&self.thread, MCP_CLIENT);
+        let started = run_started(MCP_CLIENT, self.engine.0.browsers.state(&self.thread).tabs.is_empty(), None);
         let (claim, entries) = self.engine.create(&self.thread, TITLE, |writer| {
             let claim = take_over(writer)?;
             let mut entries = writer.entries(0)?;
@@ -111,7 +151,8 @@ impl Worker {
 
     async fn serve_from(&mut self, first: Call, journal: &mut Journal) {
         let mut next = Some(first);
-        while let Some(Call { name, arguments, mut reply }) = next {
+        while let Some(Call { name, arguments, audience, mut reply }) = next {
+            self.gate.audience = audience;
             let pass = async {
                 let call = journal.record_call(name, arguments)?;
                 self.gate.pass(journal, &call).await

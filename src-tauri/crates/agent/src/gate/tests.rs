@@ -3,13 +3,16 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use errand_policy::Effect;
-use errand_protocol::{ApproveMode, Entry, EntryBody, Error, Outcome};
+use errand_policy::{Effect, Grants, Rules};
+use errand_protocol::{Entry, EntryBody, Error, Outcome};
 use parking_lot::Mutex;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::{AnyTool, CallResult, EVERYDAY, Gate, Intent, Journal, Log, Tool, ToolError, ToolOutput, Toolbox};
+use crate::{
+    Aftermath, AnyTool, Audience, CallResult, EVERYDAY, Gate, Guard, HandedBack, Intent, Journal, Log, Tool, ToolError,
+    ToolOutput, Toolbox,
+};
 
 struct Repeat;
 
@@ -26,7 +29,7 @@ impl Tool for Repeat {
     const GROUP: &'static str = EVERYDAY;
 
     async fn describe(&self, _: &Times) -> Result<Intent, ToolError> {
-        Ok(Intent { effect: Effect::Look, summary: "Repeating".to_owned() })
+        Ok(Intent::new(Effect::Look, "Repeating"))
     }
 
     async fn run(&self, Times { times }: Times) -> Result<ToolOutput, ToolError> {
@@ -58,9 +61,44 @@ impl Log for Memory {
     }
 }
 
+struct NoBrowser;
+
+#[async_trait]
+impl Guard for NoBrowser {
+    fn rules(&self, _: &Grants) -> Result<Rules, Error> {
+        Ok(Rules::default())
+    }
+
+    async fn before_action(&self, _: Rules) {}
+
+    async fn after_action(&self) -> Aftermath {
+        Aftermath::default()
+    }
+
+    fn redact(&self, text: &str) -> String {
+        text.to_owned()
+    }
+
+    async fn picture(&self) -> Option<Vec<u8>> {
+        None
+    }
+
+    async fn consult(&self, _: &str, _: String) -> Option<String> {
+        None
+    }
+
+    fn is_taken_over(&self) -> bool {
+        false
+    }
+
+    async fn hand_back(&self) -> HandedBack {
+        unreachable!("nobody takes over")
+    }
+}
+
 fn check(arguments: &str) -> CallResult {
     let tools = Toolbox::new(vec![AnyTool::new(Repeat)], &[]);
-    let gate = Gate { tools, approve: ApproveMode::Ask, unattended: None };
+    let gate = Gate { tools, guard: Arc::new(NoBrowser), audience: Audience::Log };
     let log = Arc::new(Memory::default());
     let mut journal = Journal::new(log.clone(), &[]);
     let call = journal.record_call("repeat".to_owned(), arguments.to_owned()).unwrap();

@@ -1,8 +1,6 @@
 //! Which key goes to which endpoint. The settings record where each key is, so the keyring is opened only for
 //! an endpoint that has one there.
 
-use std::time::Duration;
-
 use errand_protocol::{Error, ErrorCode, KeySource, ModelSettings, SavedKey};
 use errand_vault::Slot;
 use secrecy::SecretString;
@@ -10,9 +8,6 @@ use secrecy::SecretString;
 use super::address::Address;
 use super::environment::{API_KEY, BASE_URL};
 use super::{Environment, invalid, presets, validation};
-
-/// Long enough for a person to answer an unlock prompt.
-const KEYRING_TIMEOUT: Duration = Duration::from_secs(120);
 
 pub(super) enum Key {
     AtHand(SecretString),
@@ -107,26 +102,11 @@ fn from_variable(environment: &Environment, variable: &str, address: &Address) -
     })
 }
 
-/// Runs on a thread of its own: the runtime would wait at exit for one of its blocking threads, and so for an
-/// unanswered prompt.
 pub(super) async fn in_keyring<T: Send + 'static>(
     work: impl FnOnce() -> Result<T, errand_vault::Error> + Send + 'static,
 ) -> Result<T, Error> {
-    let (sender, receiver) = tokio::sync::oneshot::channel();
-    std::thread::spawn(move || drop(sender.send(work())));
-    let error = match tokio::time::timeout(KEYRING_TIMEOUT, receiver).await {
-        Ok(Ok(Ok(value))) => return Ok(value),
-        Ok(Ok(Err(error))) => error,
-        _ => errand_vault::Error::Failed("it did not answer".to_owned()),
-    };
-    let remedy = match error {
-        errand_vault::Error::Missing => "Start one, such as GNOME Keyring or KWallet, and try again.",
-        errand_vault::Error::Locked => "Unlock it and try again.",
-        errand_vault::Error::Failed(_) => "Try again.",
-    };
-    Err(Error::new(
-        ErrorCode::Keyring,
-        format!("Errand keeps API keys only in the system keyring, and {error}."),
-        format!("{remedy} Or start Errand with the key in {API_KEY}."),
-    ))
+    crate::keyring::keeping("API keys", work).await.map_err(|error| Error {
+        next_step: format!("{} Or start Errand with the key in {API_KEY}.", error.next_step),
+        ..error
+    })
 }

@@ -3,7 +3,8 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use errand_protocol::{Error, Settings};
+use errand_policy::site_pattern;
+use errand_protocol::{AskRule, Error, Settings};
 use secrecy::SecretString;
 
 use super::address::Address;
@@ -14,7 +15,7 @@ const CONTEXT_TOKENS: RangeInclusive<u32> = 1_024..=100_000_000;
 const KEY_LIMIT: usize = 8_192;
 
 pub(super) fn clean(mut settings: Settings) -> Result<Settings, Error> {
-    let Settings { model, browser, disabled_tools, max_steps, .. } = &mut settings;
+    let Settings { model, browser, disabled_tools, max_steps, safety, .. } = &mut settings;
     model.base_url = match model.base_url.trim() {
         "" => String::new(),
         text => Address::parse(text)?.as_str().to_owned(),
@@ -36,7 +37,25 @@ pub(super) fn clean(mut settings: Settings) -> Result<Settings, Error> {
     for name in disabled_tools {
         *name = line("A tool's name", name, 128)?;
     }
+    for list in [&mut safety.allowed_sites, &mut safety.blocked_sites] {
+        within("The number of sites in a list", list.len(), 0..=1_000)?;
+        *list =
+            list.iter().filter(|typed| !typed.trim().is_empty()).map(|typed| site(typed)).collect::<Result<_, _>>()?;
+    }
+    within("The number of rules", safety.always_ask.len(), 0..=200)?;
+    for rule in &mut safety.always_ask {
+        rule.site = if rule.site.trim().is_empty() { String::new() } else { site(&rule.site)? };
+        rule.words = line("A rule's words", &rule.words, 200)?;
+    }
+    safety.always_ask.retain(|rule| *rule != AskRule::default());
     Ok(settings)
+}
+
+fn site(typed: &str) -> Result<String, Error> {
+    let typed = line("A site", typed, 2_000)?;
+    site_pattern(&typed).ok_or_else(|| {
+        invalid(format!("“{typed:.100}” is not a site."), "Give one such as shop.example, and only one.")
+    })
 }
 
 pub(super) fn model_name(text: &str) -> Result<String, Error> {

@@ -2,7 +2,7 @@
 
 use async_trait::async_trait;
 use errand_agent::{Intent, ToolOutput};
-use errand_browser::{Chord, Entry, Modifiers, Typing};
+use errand_browser::{Aimed, Entry, Gesture, Modifiers, Typing};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
@@ -34,7 +34,9 @@ impl Call for Click {
     const NAME: &'static str = "browser_click";
 
     async fn describe(&self, page: &Page) -> Result<Intent, Failure> {
-        page.interact(format!("Clicking {}", page.name(&self.target).await?))
+        let mut work = page.work();
+        let name = work.add(Aimed::Target(&self.target), Gesture::Press).await?;
+        work.intent(format!("{} {name}", if self.double_click { "Double-clicking" } else { "Clicking" }))
     }
 
     async fn run(self, page: &Page) -> Result<ToolOutput, Failure> {
@@ -80,7 +82,7 @@ impl Call for Type {
     const NAME: &'static str = "browser_type";
 
     async fn describe(&self, page: &Page) -> Result<Intent, Failure> {
-        page.interact(format!("Typing {} into {}", quoted(&self.text), page.name(&self.target).await?))
+        page.typing(Aimed::Target(&self.target), &self.text, self.submit).await
     }
 
     async fn run(self, page: &Page) -> Result<ToolOutput, Failure> {
@@ -90,6 +92,14 @@ impl Call for Type {
 }
 
 impl Page {
+    pub(super) async fn typing(&self, aimed: Aimed<'_>, text: &str, submit: bool) -> Result<Intent, Failure> {
+        let mut work = self.work();
+        let name = work.add_typing(aimed, text, submit).await?;
+        let enter = if submit { " and pressing Enter" } else { "" };
+        let intent = work.intent(format!("Typing {} into {name}{enter}", quoted(text)))?;
+        Ok(if intent.values.iter().any(|shown| shown.value == text) { intent } else { intent.showing("Text", text) })
+    }
+
     pub(super) async fn typed(
         &self,
         text: &str,
@@ -124,7 +134,14 @@ impl Call for FillForm {
         if !(1..=MOST_FIELDS).contains(&self.fields.len()) {
             return Err(Failure::Told(format!("Give from 1 to {MOST_FIELDS} fields.")));
         }
-        page.interact(format!("Filling in {}", count(self.fields.len(), "field")))
+        let (mut work, mut values) = (page.work().writing(true), Vec::new());
+        for Field { target, value } in &self.fields {
+            // A field may appear only once an earlier one is filled. Filling reports one that never does.
+            let name = work.add(Aimed::Target(target), Gesture::Type(value)).await.unwrap_or_else(|_| target.clone());
+            values.push((name, value));
+        }
+        let intent = work.intent(format!("Filling in {}", count(self.fields.len(), "field")))?;
+        Ok(values.into_iter().fold(intent, |intent, (name, value)| intent.showing(&name, value)))
     }
 
     async fn run(self, page: &Page) -> Result<ToolOutput, Failure> {
@@ -149,7 +166,9 @@ impl Call for SelectOption {
         if !(1..=MOST_FIELDS).contains(&self.values.len()) {
             return Err(Failure::Told(format!("Give from 1 to {MOST_FIELDS} values.")));
         }
-        page.interact(format!("Choosing {} in {}", quoted(&self.values.join(", ")), page.name(&self.target).await?))
+        let (mut work, values) = (page.work(), self.values.join(", "));
+        let name = work.add(Aimed::Target(&self.target), Gesture::Type(&values)).await?;
+        work.intent(format!("Choosing {} in {name}", quoted(&values)))
     }
 
     async fn run(self, page: &Page) -> Result<ToolOutput, Failure> {
@@ -178,7 +197,9 @@ impl Call for PressKey {
     const NAME: &'static str = "browser_press_key";
 
     async fn describe(&self, page: &Page) -> Result<Intent, Failure> {
-        page.interact(format!("Pressing {}", self.words()))
+        let mut work = page.work();
+        let name = work.add(Aimed::Focus, Gesture::Key(&self.key.parse()?)).await?;
+        work.intent(format!("Pressing {} in {name}", self.words()))
     }
 
     async fn run(self, page: &Page) -> Result<ToolOutput, Failure> {
@@ -186,7 +207,7 @@ impl Call for PressKey {
         if !(1..=MOST_PRESSES).contains(&times) {
             return Err(Failure::Told(format!("`times` is from 1 to {MOST_PRESSES}.")));
         }
-        let outcome = page.context.press(&vec![self.key.parse::<Chord>()?; times]).await?;
+        let outcome = page.context.press(&self.key.parse()?, times).await?;
         page.acted(&format!("Pressed {}", self.words()), outcome).await
     }
 }
@@ -204,7 +225,18 @@ impl Call for HandleDialog {
     const NAME: &'static str = "browser_handle_dialog";
 
     async fn describe(&self, page: &Page) -> Result<Intent, Failure> {
-        page.interact(if self.accept { "Accepting the page's dialog" } else { "Dismissing the page's dialog" })
+        let dialog = page.context.status().borrow().dialog.clone();
+        match dialog.filter(|dialog| self.accept && ["confirm", "prompt"].contains(&dialog.kind.as_str())) {
+            Some(dialog) => {
+                let work =
+                    page.work().with_button("OK", &clip(&dialog.message, 1000)).writing(self.prompt_text.is_some());
+                let intent = work.intent("Accepting the page's dialog")?;
+                Ok(self.prompt_text.iter().fold(intent, |intent, text| intent.showing("Text", text)))
+            }
+            None => {
+                page.interact(if self.accept { "Accepting the page's dialog" } else { "Dismissing the page's dialog" })
+            }
+        }
     }
 
     async fn run(self, page: &Page) -> Result<ToolOutput, Failure> {

@@ -41,14 +41,14 @@ impl Call for Upload {
     const GROUP: &'static str = DATA;
 
     async fn describe(&self, page: &Page) -> Result<Intent, Failure> {
-        let (_, files) = self.files(page)?;
+        let (paths, files) = self.files(page)?;
         if files.is_empty() {
             return page.interact("Cancelling the file chooser");
         }
-        Ok(Intent {
-            summary: format!("Uploading {}", files.join(", ")),
-            effect: Effect::Upload { page: page.url(), files },
-        })
+        let receiver = page.context.page_of(self.target.as_deref()).await?.and_then(|address| address.parse().ok());
+        let summary = format!("Uploading {}", files.join(", "));
+        let intent = Intent::new(Effect::Upload { page: receiver.or(page.url()), files }, summary);
+        Ok(paths.iter().fold(intent, |intent, path| intent.showing("File", path.to_string_lossy())))
     }
 
     async fn run(self, page: &Page) -> Result<ToolOutput, Failure> {
@@ -93,7 +93,11 @@ impl Call for Extract {
             most_rows: self.max_rows.unwrap_or(MOST_ROWS).clamp(1, MOST_ROWS),
             most_pages: self.max_pages.unwrap_or(50).clamp(1, MOST_PAGES),
         };
-        let (Records { header, rows, pages, unfinished }, mut outcome) = page.context.extract(request).await?;
+        let (Records { mut header, mut rows, pages, unfinished }, mut outcome) = page.context.extract(request).await?;
+        header
+            .iter_mut()
+            .chain(rows.iter_mut().flatten())
+            .for_each(|cell| *cell = page.accounts.redactor().redact(cell));
         let table: Vec<_> = Some(&header).filter(|header| !header.is_empty()).into_iter().chain(&rows).collect();
         page.workspace.write(&file, &errand_files::to_csv(table.iter().copied())?)?;
 
@@ -172,7 +176,8 @@ impl Call for WriteCells {
     const GROUP: &'static str = DATA;
 
     async fn describe(&self, page: &Page) -> Result<Intent, Failure> {
-        page.interact(format!("Writing {} at {}", count(self.rows.len(), "row"), clip(&self.start, 20)))
+        let summary = format!("Writing {} at {}", count(self.rows.len(), "row"), clip(&self.start, 20));
+        Ok(page.work().writing(true).intent(summary)?.showing("Rows", Value::from(self.rows.clone()).to_string()))
     }
 
     async fn run(self, page: &Page) -> Result<ToolOutput, Failure> {

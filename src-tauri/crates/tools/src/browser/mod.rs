@@ -2,9 +2,13 @@
 //!
 //! The doc comment of an argument struct is what the model reads about the tool, so each is kept short.
 
+mod accounts;
 mod act;
 mod bridge;
 mod data;
+mod intent;
+mod limits;
+mod login;
 mod look;
 mod navigate;
 mod pointer;
@@ -19,14 +23,17 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use errand_agent::{AnyTool, Intent, Tool, ToolError, ToolOutput};
-use errand_browser::Context;
+use errand_browser::{Context, SignInForm};
 use errand_files::Workspace;
 use errand_policy::Effect;
+use parking_lot::Mutex;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use url::Url;
 
-pub use self::bridge::{options, state_of, to_protocol};
+pub use self::accounts::Accounts;
+pub use self::bridge::{dropdown_of, input_of, options, state_of, to_protocol};
+pub use self::limits::PolicyLimits;
 use self::report::Failure;
 
 const POINTER: &str = "pointer";
@@ -35,6 +42,9 @@ const PAGE: &str = "page";
 
 pub struct Setup {
     pub context: Context,
+    pub accounts: Arc<dyn Accounts>,
+    /// There is a window or a terminal at which the person could type a login.
+    pub attended: bool,
     /// The thread's folder: new files go below it, and relative upload paths start there.
     pub folder: PathBuf,
     /// Further folders whose files may be uploaded.
@@ -48,14 +58,25 @@ pub struct Setup {
 pub fn tools(setup: Setup) -> Vec<AnyTool> {
     let visual = setup.visual_mode && setup.vision;
     let workspace = Workspace::new(setup.folder, setup.upload_roots);
-    let page = Arc::new(Page { context: setup.context, workspace, visual });
+    let page = Arc::new(Page {
+        context: setup.context,
+        accounts: setup.accounts,
+        attended: setup.attended,
+        workspace,
+        visual,
+        judged: Mutex::default(),
+        described_form: Mutex::default(),
+    });
     macro_rules! offer {
         ($($call:ty),* $(,)?) => { vec![$(AnyTool::new(Adapter::<$call>(page.clone(), PhantomData))),*] };
     }
 
     let mut tools = offer![navigate::Navigate, navigate::Back, navigate::Tabs, navigate::Close, navigate::WaitFor];
     tools.extend(offer![act::PressKey, act::HandleDialog, navigate::Forward, navigate::Reload, navigate::Resize]);
-    tools.extend(offer![data::SavePdf]);
+    tools.extend(offer![data::SavePdf, login::SignInWithSaved]);
+    if setup.attended {
+        tools.extend(offer![login::RequestCredentials]);
+    }
     if visual {
         tools.extend(offer![visual::Screenshot, visual::Type, visual::Upload]);
         tools.extend(offer![visual::Everyday<pointer::ClickAt>, visual::Everyday<pointer::MoveTo>]);
@@ -89,8 +110,13 @@ pub fn tools(setup: Setup) -> Vec<AnyTool> {
 /// What every browser tool works on.
 struct Page {
     context: Context,
+    accounts: Arc<dyn Accounts>,
+    attended: bool,
     workspace: Workspace,
     visual: bool,
+    /// The effect that was last described. The gate runs a call only once it has judged that.
+    judged: Mutex<Option<Effect>>,
+    described_form: Mutex<Option<SignInForm>>,
 }
 
 /// A browser tool, as its arguments.
@@ -112,11 +138,16 @@ impl<C: Call> Tool for Adapter<C> {
     const GROUP: &'static str = C::GROUP;
 
     async fn describe(&self, call: &C) -> Result<Intent, ToolError> {
-        call.describe(&self.0).await.map_err(|failure| failure.explain(&self.0))
+        let page = &*self.0;
+        let intent = page.unless_taken_over(async {
+            page.context.forget_examined().await;
+            call.describe(page).await
+        });
+        intent.await.inspect(|intent| *page.judged.lock() = Some(intent.effect.clone()))
     }
 
     async fn run(&self, call: C) -> Result<ToolOutput, ToolError> {
-        call.run(&self.0).await.map_err(|failure| failure.explain(&self.0))
+        self.0.unless_taken_over(call.run(&self.0)).await
     }
 }
 
@@ -125,8 +156,18 @@ impl Page {
         self.context.url().and_then(|url| Url::parse(&url).ok())
     }
 
-    fn interact(&self, summary: impl Into<String>) -> Result<Intent, Failure> {
-        Ok(Intent { effect: Effect::Interact { page: self.url() }, summary: summary.into() })
+    fn take_judged(&self) -> Option<Effect> {
+        self.judged.lock().take()
+    }
+
+    async fn unless_taken_over<T>(&self, work: impl Future<Output = Result<T, Failure>>) -> Result<T, ToolError> {
+        tokio::select! {
+            biased;
+            () = self.context.until_taken() => {
+                Err(ToolError::Recoverable("The person took over the browser, so this may be unfinished.".to_owned()))
+            }
+            result = work => result.map_err(|failure| failure.explain(self)),
+        }
     }
 
     /// What a person would call a target.
@@ -136,5 +177,5 @@ impl Page {
 }
 
 fn look(summary: impl Into<String>) -> Result<Intent, Failure> {
-    Ok(Intent { effect: Effect::Look, summary: summary.into() })
+    Ok(Intent::new(Effect::Look, summary))
 }

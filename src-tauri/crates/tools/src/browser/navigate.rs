@@ -37,11 +37,11 @@ impl Call for Navigate {
 
 fn visit(written: &str, page: &Page) -> Result<Intent, Failure> {
     let url = address(written, page.url())?;
-    Ok(Intent { summary: format!("Opening {}", place(&url)), effect: Effect::Visit { url } })
+    Ok(Intent::new(Effect::Visit { url: url.clone() }, format!("Opening {}", place(&url))).showing("Address", url))
 }
 
 /// Reads an address as an address bar would, and a path as a link would.
-fn address(written: &str, current: Option<Url>) -> Result<Url, Failure> {
+pub(super) fn address(written: &str, current: Option<Url>) -> Result<Url, Failure> {
     let written = written.trim();
     let bad = |reason: &dyn std::fmt::Display| {
         Failure::Told(format!("{:?} is not an address: {reason}.", clip(written, 100)))
@@ -118,7 +118,10 @@ impl Call for Reload {
     const GROUP: &'static str = PAGE;
 
     async fn describe(&self, page: &Page) -> Result<Intent, Failure> {
-        page.interact("Reloading the page")
+        match page.context.came_from_form() {
+            true => page.work().with_button("Send again", "").intent("Reloading the page, which sends its form again"),
+            false => page.interact("Reloading the page"),
+        }
     }
 
     async fn run(self, page: &Page) -> Result<ToolOutput, Failure> {
@@ -192,7 +195,7 @@ fn list_tabs(page: &Page) -> String {
     if tabs.is_empty() { "No tab is open.".to_owned() } else { lines.collect::<Vec<_>>().join("\n") }
 }
 
-/// Close the browser, which signs out of every site.
+/// Close the browser and its tabs.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Close {}
 
@@ -205,7 +208,7 @@ impl Call for Close {
     }
 
     async fn run(self, page: &Page) -> Result<ToolOutput, Failure> {
-        page.context.close().await;
+        page.accounts.close_browser().await;
         let (text, summary) = ("The browser is closed.".to_owned(), "Closed the browser".to_owned());
         Ok(ToolOutput { text, summary, page_changed: true, ..ToolOutput::default() })
     }

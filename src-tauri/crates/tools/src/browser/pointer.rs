@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use errand_agent::{Intent, ToolOutput};
-use errand_browser::{Click, Point};
+use errand_browser::{Aimed, Click, Gesture, Point};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::report::{Failure, spoken};
+use super::report::{Failure, clip, spoken};
 use super::{Call, POINTER, Page, look};
 
 const LONGEST_HOLD_MS: u64 = 10_000;
@@ -68,11 +68,10 @@ impl Call for Drag {
     const GROUP: &'static str = POINTER;
 
     async fn describe(&self, page: &Page) -> Result<Intent, Failure> {
-        page.interact(format!(
-            "Dragging {} to {}",
-            page.name(&self.start_target).await?,
-            page.name(&self.end_target).await?
-        ))
+        let mut work = page.work();
+        let from = work.add(Aimed::Target(&self.start_target), Gesture::Press).await?;
+        let to = work.add(Aimed::Target(&self.end_target), Gesture::Press).await?;
+        work.intent(format!("Dragging {from} to {to}"))
     }
 
     async fn run(self, page: &Page) -> Result<ToolOutput, Failure> {
@@ -102,7 +101,9 @@ impl Call for ClickAt {
     const GROUP: &'static str = POINTER;
 
     async fn describe(&self, page: &Page) -> Result<Intent, Failure> {
-        page.interact(format!("Clicking at {},{}", self.x, self.y))
+        let (mut work, x, y) = (page.work(), self.x, self.y);
+        let name = work.add(Aimed::Point(Point { x, y }), Gesture::Press).await?;
+        work.intent(format!("Clicking {} at {x},{y}", clip(&name, 60)))
     }
 
     async fn run(self, page: &Page) -> Result<ToolOutput, Failure> {
@@ -162,7 +163,11 @@ impl Call for DragAlong {
     const GROUP: &'static str = POINTER;
 
     async fn describe(&self, page: &Page) -> Result<Intent, Failure> {
-        page.interact(format!("Dragging {}", self.words()))
+        let mut work = page.work();
+        for (x, y) in [(self.start_x, self.start_y), (self.end_x, self.end_y)] {
+            work.add(Aimed::Point(Point { x, y }), Gesture::Press).await?;
+        }
+        work.intent(format!("Dragging {}", self.words()))
     }
 
     async fn run(self, page: &Page) -> Result<ToolOutput, Failure> {

@@ -23,6 +23,12 @@ impl From<errand_files::Error> for Failure {
     }
 }
 
+impl From<errand_protocol::Error> for Failure {
+    fn from(error: errand_protocol::Error) -> Self {
+        Self::Told(error.to_string())
+    }
+}
+
 impl Failure {
     pub(super) fn explain(self, page: &Page) -> ToolError {
         let error = match self {
@@ -35,13 +41,14 @@ impl Failure {
             "Use browser_snapshot or browser_find for current refs."
         };
         let next_step = match &error {
-            Error::NoBrowser | Error::NotABrowser(_) | Error::Launch(_) => {
+            Error::NoBrowser | Error::NotABrowser(_) | Error::Launch(_) | Error::ProfileInUse => {
                 return ToolError::Fatal(super::to_protocol(&error));
             }
             Error::BrowserEnded | Error::Crashed(_) | Error::Hung(_) => "Navigate to the page again.",
             Error::ScriptStopped => "Look at the page again, reload it, or go elsewhere.",
             Error::Unresponsive => "Try again, or navigate elsewhere.",
             Error::Navigation { .. } => "Check the address, or try another.",
+            Error::Unapproved(_) => "Look at the page, then click that control itself to ask them.",
             Error::DialogOpen(_) => "Answer it with browser_handle_dialog.",
             Error::PageChanged | Error::Stale { .. } | Error::NoSuchTarget(_) => look_again,
             Error::Obstructed { obstacle, .. } => match obstacle {
@@ -152,6 +159,7 @@ impl Page {
             Notice::BrowserRestarted => "The browser had ended and was started afresh, with no sign-ins.".to_owned(),
             Notice::AtEnd => "Nothing scrolled: there is no more that way.".to_owned(),
             Notice::StillLoading => "The page is still loading something; browser_wait_for can wait for it.".to_owned(),
+            Notice::HttpSignIn => "The site asks for a sign-in. browser_login answers it.".to_owned(),
             Notice::Pdf if self.visual => "This is a PDF.".to_owned(),
             Notice::Pdf => "This is a PDF. browser_read gives its text.".to_owned(),
         }

@@ -26,12 +26,30 @@ impl Call for Evaluate {
     const GROUP: &'static str = PAGE;
 
     async fn describe(&self, page: &Page) -> Result<Intent, Failure> {
-        Ok(Intent { effect: Effect::Script { page: page.url() }, summary: "Running a script in the page".to_owned() })
+        if page.context.exposes_secret().await? {
+            let refusal = "Refused: a password or code was filled into an open page, or shows on this one, and a script \
+                could read it. Use the other tools, or open another page.";
+            return Err(Failure::Told(refusal.to_owned()));
+        }
+        let reads_only = page.context.read_by_script(&self.function, self.target.as_deref()).await?.is_some();
+        let holder = page.context.page_of(self.target.as_deref()).await?.filter(|_| self.target.is_some());
+        let effect =
+            Effect::Script { page: holder.and_then(|address| address.parse().ok()).or(page.url()), reads_only };
+        Ok(Intent::new(effect, "Running a script in the page").showing("Script", &self.function))
     }
 
     async fn run(self, page: &Page) -> Result<ToolOutput, Failure> {
-        let (value, outcome) = page.context.evaluate(&self.function, self.target.as_deref()).await?;
-        let mut output = page.noted(format!("Result: {value}"), "Ran a script in the page".to_owned(), outcome).await?;
+        let (target, summary) = (self.target.as_deref(), "Ran a script in the page".to_owned());
+        let mut output = if let Some(Effect::Script { reads_only: false, .. }) = page.take_judged() {
+            let (value, outcome) = page.context.evaluate(&self.function, target).await?;
+            page.noted(format!("Result: {value}"), summary, outcome).await?
+        } else {
+            let acts = || Failure::Told("The script would change the page after all. Call it again.".to_owned());
+            seen(
+                format!("Result: {}", page.context.read_by_script(&self.function, target).await?.ok_or_else(acts)?),
+                summary,
+            )
+        };
         output.text = within_budget(output.text, "return less");
         Ok(output)
     }

@@ -2,12 +2,12 @@
 
 use async_trait::async_trait;
 use errand_agent::{Intent, ToolOutput};
-use errand_browser::{Overlay, Point, Shot, Typing};
+use errand_browser::{Aimed, Overlay, Point, Shot, Typing};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::act::as_text;
-use super::report::{Failure, quoted};
+use super::report::Failure;
 use super::{Call, DATA, Page, data, look};
 
 /// A tool that is otherwise loaded on demand, offered from the start.
@@ -71,7 +71,8 @@ impl Call for Type {
     const NAME: &'static str = "browser_type";
 
     async fn describe(&self, page: &Page) -> Result<Intent, Failure> {
-        page.interact(format!("Typing {}", quoted(&self.text)))
+        let aimed = self.x.zip(self.y).map_or(Aimed::Focus, |(x, y)| Aimed::Point(Point { x, y }));
+        page.typing(aimed, &self.text, self.submit).await
     }
 
     async fn run(self, page: &Page) -> Result<ToolOutput, Failure> {
