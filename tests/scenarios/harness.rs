@@ -13,39 +13,39 @@ use rustix::process::{Pid, Signal, kill_process};
 use serde_json::json;
 use tokio::process::Child;
 
-pub(super) const SHOP: &str = "<h1>Shop</h1><button onclick=\"done('paid'); this.after('Paid')\">Pay</button>";
+pub(crate) const SHOP: &str = "<h1>Shop</h1><button onclick=\"done('paid'); this.after('Paid')\">Pay</button>";
 
 /// A home whose model plays `replies`.
-pub(super) async fn stage(replies: impl IntoIterator<Item = Reply>) -> (Home, ScriptedModel) {
+pub(crate) async fn stage(replies: impl IntoIterator<Item = Reply>) -> (Home, ScriptedModel) {
     let model = ScriptedModel::play(replies).await;
     (Home::new().with(model.environment()), model)
 }
 
-pub(super) fn navigate(url: &str) -> Reply {
+pub(crate) fn navigate(url: &str) -> Reply {
     Reply::call("browser_navigate", json!({"url": url}))
 }
 
-pub(super) fn click(name: &'static str) -> Reply {
+pub(crate) fn click(name: &'static str) -> Reply {
     Reply::with(move |request| Reply::call("browser_click", json!({"target": request.ref_of(name)})))
 }
 
-pub(super) fn evaluate(function: &str) -> Reply {
+pub(crate) fn evaluate(function: &str) -> Reply {
     Reply::call("browser_evaluate", json!({"function": function}))
 }
 
-pub(super) fn ask(question: &str) -> Reply {
+pub(crate) fn ask(question: &str) -> Reply {
     Reply::call("ask_user", json!({"question": question}))
 }
 
-pub(super) fn confirm(action: &str) -> Reply {
+pub(crate) fn confirm(action: &str) -> Reply {
     Reply::call("request_confirmation", json!({"action": action}))
 }
 
-pub(super) fn signal(child: &Child, signal: Signal) {
+pub(crate) fn signal(child: &Child, signal: Signal) {
     kill_process(Pid::from_raw(child.id().unwrap().cast_signed()).unwrap(), signal).unwrap();
 }
 
-pub(super) fn outcomes(log: &[Entry]) -> Vec<Outcome> {
+pub(crate) fn outcomes(log: &[Entry]) -> Vec<Outcome> {
     let outcome = |entry: &Entry| match entry.body {
         EntryBody::ActionFinished { outcome, .. } => Some(outcome),
         _ => None,
@@ -53,7 +53,7 @@ pub(super) fn outcomes(log: &[Entry]) -> Vec<Outcome> {
     log.iter().filter_map(outcome).collect()
 }
 
-pub(super) async fn next_matching<T>(events: &mut Events, mut find: impl FnMut(Event) -> Option<T>) -> T {
+pub(crate) async fn next_matching<T>(events: &mut Events, mut find: impl FnMut(Event) -> Option<T>) -> T {
     let search = async {
         loop {
             if let Some(found) = find(events.next().await.expect("the events ended")) {
@@ -64,28 +64,28 @@ pub(super) async fn next_matching<T>(events: &mut Events, mut find: impl FnMut(E
     tokio::time::timeout(PATIENCE, search).await.expect("no such event came")
 }
 
-pub(super) struct App {
-    pub(super) engine: Engine,
+pub(crate) struct App {
+    pub(crate) engine: Engine,
 }
 
 impl App {
-    pub(super) fn open(home: &Home) -> Self {
+    pub(crate) fn open(home: &Home) -> Self {
         Self { engine: home.engine() }
     }
 
-    pub(super) async fn quit(self) {
+    pub(crate) async fn quit(self) {
         self.engine.shutdown().await;
     }
 
-    pub(super) async fn execute(&self, command: Command) -> Response {
+    pub(crate) async fn execute(&self, command: Command) -> Response {
         self.engine.execute(command).await.unwrap()
     }
 
-    pub(super) async fn refusal(&self, command: Command) -> Error {
+    pub(crate) async fn refusal(&self, command: Command) -> Error {
         self.engine.execute(command).await.unwrap_err()
     }
 
-    pub(super) async fn start(&self, task: &str) -> ThreadId {
+    pub(crate) async fn start(&self, task: &str) -> ThreadId {
         match self.execute(Command::SendMessage { thread: None, text: task.to_owned() }).await {
             Response::SendMessage(thread) => thread,
             other => panic!("{other:?}"),
@@ -93,46 +93,46 @@ impl App {
     }
 
     /// Starts a thread and waits until its run is done.
-    pub(super) async fn complete(&self, task: &str) -> ThreadId {
+    pub(crate) async fn complete(&self, task: &str) -> ThreadId {
         let thread = self.start(task).await;
         self.done(&thread).await;
         thread
     }
 
-    pub(super) async fn say(&self, thread: &ThreadId, text: &str) {
+    pub(crate) async fn say(&self, thread: &ThreadId, text: &str) {
         self.execute(Command::SendMessage { thread: Some(thread.clone()), text: text.to_owned() }).await;
     }
 
-    pub(super) async fn stop(&self, thread: &ThreadId) {
+    pub(crate) async fn stop(&self, thread: &ThreadId) {
         self.execute(Command::Stop { thread: thread.clone() }).await;
     }
 
     /// Waits for a question, answers it and returns it.
-    pub(super) async fn answer(&self, thread: &ThreadId, answer: Answer) -> Question {
+    pub(crate) async fn answer(&self, thread: &ThreadId, answer: Answer) -> Question {
         let (question, asked) = self.question(thread).await;
         self.execute(Command::AnswerQuestion { thread: thread.clone(), question, answer }).await;
         asked
     }
 
-    pub(super) async fn threads(&self, search: &str) -> Vec<ThreadSummary> {
+    pub(crate) async fn threads(&self, search: &str) -> Vec<ThreadSummary> {
         match self.execute(Command::ListThreads { search: Some(search.to_owned()) }).await {
             Response::ListThreads(threads) => threads,
             other => panic!("{other:?}"),
         }
     }
 
-    pub(super) async fn activity(&self, thread: &ThreadId) -> Activity {
+    pub(crate) async fn activity(&self, thread: &ThreadId) -> Activity {
         self.threads("").await.iter().find(|summary| summary.id == *thread).unwrap().activity
     }
 
-    pub(super) async fn log(&self, thread: &ThreadId) -> Vec<Entry> {
+    pub(crate) async fn log(&self, thread: &ThreadId) -> Vec<Entry> {
         match self.execute(Command::ReadThread { thread: thread.clone() }).await {
             Response::ReadThread(entries) => entries,
             other => panic!("{other:?}"),
         }
     }
 
-    pub(super) async fn until<T>(&self, thread: &ThreadId, find: impl Fn(&[Entry]) -> Option<T>) -> T {
+    pub(crate) async fn until<T>(&self, thread: &ThreadId, find: impl Fn(&[Entry]) -> Option<T>) -> T {
         let started = Instant::now();
         loop {
             let log = self.log(thread).await;
@@ -144,7 +144,7 @@ impl App {
         }
     }
 
-    pub(super) async fn question(&self, thread: &ThreadId) -> (u64, Question) {
+    pub(crate) async fn question(&self, thread: &ThreadId) -> (u64, Question) {
         self.until(thread, |log| {
             let history = errand_agent::History::new(log);
             let pending = history.pending_question().map(|(seq, question)| (seq, question.clone()));
@@ -154,12 +154,12 @@ impl App {
         .await
     }
 
-    pub(super) async fn action_under_way(&self, thread: &ThreadId) {
+    pub(crate) async fn action_under_way(&self, thread: &ThreadId) {
         self.until(thread, |log| matches!(log.last()?.body, EntryBody::ActionStarted { .. }).then_some(())).await;
     }
 
     /// Waits for the end of the latest run.
-    pub(super) async fn ending(&self, thread: &ThreadId) -> (RunStatus, Option<Error>) {
+    pub(crate) async fn ending(&self, thread: &ThreadId) -> (RunStatus, Option<Error>) {
         self.until(thread, |log| {
             let last = log.iter().rfind(|entry| !matches!(entry.body, EntryBody::ScreenshotTaken { .. }))?;
             let EntryBody::RunFinished { status, error } = &last.body else { return None };
@@ -168,7 +168,7 @@ impl App {
         .await
     }
 
-    pub(super) async fn done(&self, thread: &ThreadId) {
+    pub(crate) async fn done(&self, thread: &ThreadId) {
         assert_eq!(self.ending(thread).await, (RunStatus::Done, None), "{:#?}", self.log(thread).await);
     }
 }

@@ -2,6 +2,8 @@
 
 mod browser;
 mod engine;
+mod harness;
 mod model;
 mod project;
+mod trust;
 mod window;

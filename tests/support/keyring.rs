@@ -97,6 +97,12 @@ impl Keyring {
         self.run("dbus-send", &arguments);
     }
 
+    /// Records the desktop notifications that are sent on this bus, for as long as the child lives.
+    pub fn watch_notifications(&self, record: &Path) -> tokio::process::Child {
+        let mut monitor = tokio::process::Command::from(self.command("dbus-monitor"));
+        monitor.arg("member=Notify").stdout(std::fs::File::create(record).unwrap()).kill_on_drop(true).spawn().unwrap()
+    }
+
     /// Errand's secrets, sorted, as another program reads them.
     pub fn secrets(&self) -> Vec<String> {
         let found = self.run("secret-tool", &["search", "--all", "service", "errand"]);

@@ -5,5 +5,7 @@ pub mod cli;
 pub mod keyring;
 pub mod mcp;
 pub mod model;
+pub mod portal;
 pub mod site;
+pub mod wiki;
 pub mod window;

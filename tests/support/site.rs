@@ -1,6 +1,7 @@
 //! A web server on loopback that answers as several sites and records what its pages report.
 //!
-//! `shop.localhost`, `pay.localhost` and `bank.localhost` are cross-site to each other.
+//! `shop.localhost`, `pay.localhost` and `bank.localhost` are cross-site to each other. Any name under `.test` leads
+//! here too, and counts as a public site.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -35,12 +36,17 @@ pub struct Site {
 struct Shared {
     pages: Mutex<HashMap<String, (String, Vec<u8>)>>,
     reported: Mutex<Vec<String>>,
+    received: Mutex<Vec<String>>,
 }
 
 type Parameters = Query<HashMap<String, String>>;
 
 impl Site {
     pub async fn start() -> Self {
+        Self::with_routes(Router::new()).await
+    }
+
+    pub async fn with_routes(routes: Router) -> Self {
         let shared = Arc::new(Shared::default());
         let router = Router::new()
             .route("/done", any(done))
@@ -53,8 +59,10 @@ impl Site {
             .nest_service("/docs", ServeDir::new(MANUAL))
             .nest_service("/lib", ServeDir::new(in_tests("node_modules")))
             .fallback(page)
+            .with_state(shared.clone())
+            .merge(routes)
             .layer(middleware::from_fn(delay))
-            .with_state(shared.clone());
+            .layer(middleware::from_fn_with_state(shared.clone(), record));
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let port = listener.local_addr().unwrap().port();
         let server = tokio::spawn(async move { axum::serve(listener, router).await.unwrap() });
@@ -63,6 +71,16 @@ impl Site {
 
     pub fn origin(&self, site: &str) -> String {
         format!("http://{site}.localhost:{}", self.port)
+    }
+
+    /// The origin of a host such as `mail.test`.
+    pub fn at(&self, host: &str) -> String {
+        format!("http://{host}:{}", self.port)
+    }
+
+    /// Each request so far, as its address followed by its method, headers and body.
+    pub fn received(&self) -> Vec<String> {
+        self.shared.received.lock().clone()
     }
 
     pub fn url(&self, path: &str) -> String {
@@ -113,6 +131,14 @@ async fn delay(Query(query): Parameters, request: Request, next: Next) -> Respon
         tokio::time::sleep(Duration::from_millis(ms.parse().unwrap())).await;
     }
     next.run(request).await
+}
+
+async fn record(State(shared): State<Arc<Shared>>, request: Request, next: Next) -> Response {
+    let (head, body) = request.into_parts();
+    let body = axum::body::to_bytes(body, usize::MAX).await.unwrap_or_default();
+    let (host, text) = (head.headers[header::HOST].to_str().unwrap(), String::from_utf8_lossy(&body));
+    shared.received.lock().push(format!("http://{host}{} {} {:?} {text}", head.uri, head.method, head.headers));
+    next.run(Request::from_parts(head, body.into())).await
 }
 
 async fn done(State(shared): State<Arc<Shared>>, Query(query): Parameters) {

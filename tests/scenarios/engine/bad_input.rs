@@ -6,7 +6,7 @@ use errand_tests::model::{Reply, ScriptedModel, unreachable_url};
 use errand_tests::site::Site;
 use serde_json::json;
 
-use super::harness::{App, SHOP, navigate, outcomes, stage};
+use crate::harness::{App, SHOP, navigate, outcomes, stage};
 
 /// Runs a task that must fail with `code`, and returns its thread.
 async fn fails_with(home: &Home, task: &str, code: &str) -> String {

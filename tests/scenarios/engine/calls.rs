@@ -6,7 +6,7 @@ use errand_tests::model::Reply;
 use errand_tests::site::Site;
 use serde_json::json;
 
-use super::harness::{App, SHOP, ask, click, evaluate, navigate, outcomes, stage};
+use crate::harness::{App, SHOP, ask, click, evaluate, navigate, outcomes, stage};
 
 #[tokio::test]
 async fn a_task_is_logged_with_each_intent_before_its_result() {

@@ -13,7 +13,7 @@ use serde_json::json;
 use tokio::io::AsyncWriteExt;
 use tokio::process::Command;
 
-use super::harness::{SHOP, ask, click, confirm, navigate, signal, stage};
+use crate::harness::{SHOP, ask, click, confirm, navigate, signal, stage};
 
 #[tokio::test]
 async fn the_answer_goes_to_standard_output_and_the_steps_to_standard_error() {

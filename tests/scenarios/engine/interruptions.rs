@@ -6,7 +6,7 @@ use errand_tests::model::{Gate, Reply, ScriptedModel};
 use errand_tests::site::Site;
 use serde_json::json;
 
-use super::harness::{App, SHOP, ask, navigate, next_matching, outcomes, stage};
+use crate::harness::{App, SHOP, ask, navigate, next_matching, outcomes, stage};
 
 #[tokio::test]
 async fn a_message_during_a_reply_drops_its_calls_and_steers_the_next_step() {

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, Lines};
 use tokio::process::{Child, ChildStdout};
 
-use super::harness::{App, SHOP, outcomes};
+use crate::harness::{App, SHOP, outcomes};
 
 /// Unlike an SDK's client, it can leave a request unanswered.
 struct Wire {

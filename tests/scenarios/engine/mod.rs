@@ -3,7 +3,6 @@
 mod bad_input;
 mod calls;
 mod cli;
-mod harness;
 mod interruptions;
 mod mcp;
 mod processes;

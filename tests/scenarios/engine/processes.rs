@@ -8,7 +8,7 @@ use rustix::process::Signal;
 use serde_json::json;
 use tokio::process::Child;
 
-use super::harness::{App, SHOP, ask, navigate, next_matching, outcomes, signal, stage};
+use crate::harness::{App, SHOP, ask, navigate, next_matching, outcomes, signal, stage};
 
 async fn start_cli(home: &Home, task: &str) -> (Child, ThreadId) {
     let child = home.command(&["run", "--json", task]).spawn().unwrap();

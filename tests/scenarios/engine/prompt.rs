@@ -6,7 +6,7 @@ use errand_tests::site::Site;
 use regex::Regex;
 use serde_json::json;
 
-use super::harness::{App, SHOP, ask, click, navigate, stage};
+use crate::harness::{App, SHOP, ask, click, navigate, stage};
 
 #[tokio::test]
 async fn the_prompt_only_grows_at_its_end_across_steps_runs_and_processes() {

@@ -6,7 +6,7 @@ use errand_tests::model::Reply;
 use errand_tests::site::Site;
 use serde_json::json;
 
-use super::harness::{App, SHOP, ask, click, confirm, evaluate, navigate, outcomes, stage};
+use crate::harness::{App, SHOP, ask, click, confirm, evaluate, navigate, outcomes, stage};
 
 #[tokio::test]
 async fn a_message_answers_a_question_once() {

@@ -6,7 +6,7 @@ use errand_tests::cli::{Finished, Home};
 use errand_tests::model::Reply;
 use rusqlite::Connection;
 
-use super::harness::stage;
+use crate::harness::stage;
 
 #[tokio::test]
 async fn many_processes_can_create_one_private_home_at_once() {

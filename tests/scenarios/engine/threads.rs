@@ -5,7 +5,7 @@ use errand_tests::cli::{Home, PATIENCE};
 use errand_tests::model::{Gate, Reply, ScriptedModel};
 use errand_tests::site::Site;
 
-use super::harness::{App, SHOP, confirm, navigate, next_matching, stage};
+use crate::harness::{App, SHOP, confirm, navigate, next_matching, stage};
 
 #[tokio::test]
 async fn search_finds_titles_messages_and_answers_and_text_stays_text() {
@@ -63,7 +63,7 @@ async fn a_threads_browser_is_announced_streamed_and_closed() {
     let app = App::open(&home);
     let mut events = app.engine.subscribe();
     let thread = app.start(&url).await;
-    let mut frames = app.engine.watch(&thread);
+    let mut frames = app.engine.watch(&thread).unwrap();
     let shows = |event, url: Option<&str>| match event {
         Event::Browser { state, .. } => (state.tabs.first().map(|tab| tab.url.as_str()) == url).then_some(()),
         _ => None,

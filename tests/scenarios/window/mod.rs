@@ -4,6 +4,7 @@ mod browsing;
 mod conversation;
 mod setup;
 mod threads;
+mod trust;
 
 const CHAT: &str = "[role=log]";
 const LIVE_VIEW: &str = "[aria-label='Live browser']";

@@ -19,9 +19,25 @@ use crate::cli::{Home, eventually};
 use crate::keyring::Keyring;
 use processes::Program;
 
+/// An X server of the test's own.
+pub struct Display {
+    /// The value of `DISPLAY`.
+    pub name: String,
+    _server: Program,
+}
+
+impl Display {
+    pub fn start() -> Self {
+        let arguments = ["-displayfd", "1", "-screen", "0", "1400x900x24", "-nolisten", "tcp", "-noreset"];
+        let mut server = Program::spawn(Command::new("Xvfb").args(arguments).stdout(Stdio::piped()));
+        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().expect("Xvfb ended").unwrap();
+        Self { name: format!(":{number}"), _server: server }
+    }
+}
+
 /// A person's computer. The windows opened on it, one after another, share its home with the CLI.
 pub struct Desktop {
-    _display: Program,
+    _display: Display,
     _bus: Keyring,
     pub home: Home,
 }
@@ -30,9 +46,7 @@ impl Desktop {
     /// It has no keyring, unless `variables` name another bus.
     pub fn start(variables: impl IntoIterator<Item = (&'static str, String)>) -> Self {
         let (home, bus) = (Home::new(), Keyring::without_service());
-        let arguments = ["-displayfd", "1", "-screen", "0", "1400x900x24", "-nolisten", "tcp", "-noreset"];
-        let mut display = Program::spawn(Command::new("Xvfb").args(arguments).stdout(Stdio::piped()));
-        let number = BufReader::new(display.0.stdout.take().unwrap()).lines().next().expect("Xvfb ended").unwrap();
+        let display = Display::start();
 
         // This stands in for the person's own browser.
         let opener = home.folder().join("xdg-open");
@@ -41,7 +55,7 @@ impl Desktop {
 
         let own: [(_, OsString); _] = [
             ("PATH", format!("{}:{}", home.folder().display(), std::env::var("PATH").unwrap()).into()),
-            ("DISPLAY", format!(":{number}").into()),
+            ("DISPLAY", display.name.clone().into()),
             ("LANG", "C.UTF-8".into()),
             ("XDG_RUNTIME_DIR", home.folder().into()),
         ];

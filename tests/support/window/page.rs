@@ -27,6 +27,11 @@ impl Window {
         self.expect(&format!("a control named {name:?}"), click).await;
     }
 
+    /// Clicks the middle of what the CSS selector `place` matches.
+    pub async fn click_on(&self, place: &str) {
+        self.expect(place, async || self.client.find(Locator::Css(place)).await.ok()?.click().await.ok()).await;
+    }
+
     /// Replaces the text of the field with this label.
     pub async fn fill(&self, label: &str, text: &str) {
         let field = self.field(label).await;
