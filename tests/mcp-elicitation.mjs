@@ -26,7 +26,7 @@ await client.connect(new StdioClientTransport({ command, args: ["mcp"], env: pro
 await client.callTool({ name: "browser_navigate", arguments: { url } });
 const refused = [];
 while (refused.length <= answers.length) {
-  refused.push(!!(await client.callTool({ name: "browser_click", arguments: { target: "button" } })).isError);
+  refused.push(!!(await client.callTool({ name: "browser_click", arguments: { target: "h1 + button" } })).isError);
 }
 console.log(JSON.stringify({ messages, refused }));
 await client.close();

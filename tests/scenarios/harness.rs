@@ -13,7 +13,8 @@ use rustix::process::{Pid, Signal, kill_process};
 use serde_json::json;
 use tokio::process::Child;
 
-pub(crate) const SHOP: &str = "<h1>Shop</h1><button onclick=\"done('paid'); this.after('Paid')\">Pay</button>";
+pub(crate) const SHOP: &str = "<h1>Shop</h1><button onclick=\"done('paid'); this.after('Paid')\">Pay</button>\
+    <button onclick=\"done('sorted'); this.after('Sorted')\">Sort</button>";
 
 /// A home whose model plays `replies`.
 pub(crate) async fn stage(replies: impl IntoIterator<Item = Reply>) -> (Home, ScriptedModel) {
@@ -51,6 +52,11 @@ pub(crate) fn outcomes(log: &[Entry]) -> Vec<Outcome> {
         _ => None,
     };
     log.iter().filter_map(outcome).collect()
+}
+
+/// A screenshot may be logged at any time.
+pub(crate) fn last_step(log: &[Entry]) -> Option<&Entry> {
+    log.iter().rfind(|entry| !matches!(entry.body, EntryBody::ScreenshotTaken { .. }))
 }
 
 pub(crate) async fn next_matching<T>(events: &mut Events, mut find: impl FnMut(Event) -> Option<T>) -> T {
@@ -155,13 +161,13 @@ impl App {
     }
 
     pub(crate) async fn action_under_way(&self, thread: &ThreadId) {
-        self.until(thread, |log| matches!(log.last()?.body, EntryBody::ActionStarted { .. }).then_some(())).await;
+        self.until(thread, |log| matches!(last_step(log)?.body, EntryBody::ActionStarted { .. }).then_some(())).await;
     }
 
     /// Waits for the end of the latest run.
     pub(crate) async fn ending(&self, thread: &ThreadId) -> (RunStatus, Option<Error>) {
         self.until(thread, |log| {
-            let last = log.iter().rfind(|entry| !matches!(entry.body, EntryBody::ScreenshotTaken { .. }))?;
+            let last = last_step(log)?;
             let EntryBody::RunFinished { status, error } = &last.body else { return None };
             Some((*status, error.clone()))
         })

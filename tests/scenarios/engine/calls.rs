@@ -12,11 +12,11 @@ use crate::harness::{App, SHOP, ask, click, evaluate, navigate, outcomes, stage}
 async fn a_task_is_logged_with_each_intent_before_its_result() {
     let site = Site::start().await;
     let url = site.page("shop", SHOP);
-    let (home, _model) = stage([navigate(&url), click("Pay"), Reply::text("Paid.")]).await;
+    let (home, _model) = stage([navigate(&url), click("Sort"), Reply::text("Sorted.")]).await;
     let app = App::open(&home);
-    let thread = app.complete(&format!("Pay at {url}")).await;
+    let thread = app.complete(&format!("Sort {url}")).await;
 
-    assert_eq!(site.take_reported().await, ["paid"]);
+    assert_eq!(site.take_reported().await, ["sorted"]);
     let log = app.log(&thread).await;
     assert!(log.iter().zip(1..).all(|(entry, seq)| entry.seq == seq));
     let kinds = log.iter().map(|entry| json!(entry.body)["type"].as_str().unwrap().to_owned());

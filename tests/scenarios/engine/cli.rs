@@ -19,12 +19,13 @@ use crate::harness::{SHOP, ask, click, confirm, navigate, signal, stage};
 async fn the_answer_goes_to_standard_output_and_the_steps_to_standard_error() {
     let site = Site::start().await;
     let url = site.page("shop", SHOP);
-    let (home, _model) = stage([navigate(&url).and_text("Opening it."), click("Pay"), Reply::text("**Paid.**")]).await;
-    let run = home.run(&["run", &format!("Pay at {url}")]).await.expect_code(0);
+    let (home, _model) =
+        stage([navigate(&url).and_text("Opening it."), click("Sort"), Reply::text("**Sorted.**")]).await;
+    let run = home.run(&["run", &format!("Sort {url}")]).await.expect_code(0);
 
-    assert_eq!(run.stdout, "**Paid.**\n");
+    assert_eq!(run.stdout, "**Sorted.**\n");
     assert!(run.stderr.contains("Opening it.") && run.stderr.contains("- Clicked"), "{}", run.stderr);
-    assert_eq!(site.take_reported().await, ["paid"]);
+    assert_eq!(site.take_reported().await, ["sorted"]);
     eventually("Chromium to end", || home.browser_processes().is_empty().then_some(())).await;
 }
 
@@ -71,6 +72,27 @@ async fn the_step_limit_exits_3() {
     let (home, _model) = stage([Reply::call("fly", json!({})), Reply::call("fly", json!({}))]).await;
     let run = home.run(&["run", "--json", "--max-steps", "2", "Go"]).await.expect_code(3);
     assert_eq!(run.last_event()["status"], "limited");
+}
+
+#[tokio::test]
+async fn the_limit_of_cost_needs_a_price_and_counts_cached_tokens_at_theirs() {
+    let step = || Reply::call("fly", json!({})).usage(1_000_000, 900_000, 10_000);
+    let (home, model) = stage([step(), step(), step()]).await;
+    let arguments = ["run", "--json", "--max-cost", "1.2", "Go"];
+    assert!(home.run(&arguments).await.expect_code(1).stderr.contains("price is unknown"));
+    let price = errand_protocol::Price { input: Some(2.0), cached: Some(0.2), output: Some(10.0) };
+    home.change_settings(|settings| settings.model.prices = [("scripted".to_owned(), price)].into());
+    assert!(home.run(&arguments).await.expect_code(3).stderr.contains("limit of cost ($1.2)"));
+    // Each step costs 48 cents.
+    assert_eq!(model.requests().len(), 3);
+}
+
+#[tokio::test]
+async fn the_limit_of_time_exits_3() {
+    let (home, model) = stage([Reply::call("browser_wait_for", json!({"time": 3}))]).await;
+    home.change_settings(|settings| settings.max_minutes = 0.05);
+    assert!(home.run(&["run", "Wait"]).await.expect_code(3).stderr.contains("limit of time"));
+    assert_eq!(model.requests().len(), 1);
 }
 
 #[tokio::test]

@@ -13,10 +13,10 @@ async fn the_prompt_only_grows_at_its_end_across_steps_runs_and_processes() {
     let site = Site::start().await;
     let url = site.page("shop", SHOP);
     let replies =
-        [navigate(&url), ask("Sure?"), click("Pay"), Reply::text("Paid."), Reply::text("Yes."), Reply::text("Bye.")];
+        [navigate(&url), ask("Sure?"), click("Sort"), Reply::text("Sorted."), Reply::text("Yes."), Reply::text("Bye.")];
     let (home, model) = stage(replies).await;
     let app = App::open(&home);
-    let thread = app.start(&format!("Pay at {url}")).await;
+    let thread = app.start(&format!("Sort {url}")).await;
     app.answer(&thread, Answer::Text { text: "Quite".into() }).await;
     app.done(&thread).await;
     app.say(&thread, "Really?").await;

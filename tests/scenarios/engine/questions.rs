@@ -108,7 +108,7 @@ async fn modes_all_and_none_answer_for_the_person_and_lift_no_deny() {
 async fn an_approval_is_void_once_its_page_is_gone() {
     let site = Site::start().await;
     let url = site.page("shop", SHOP);
-    let (home, _model) = stage([navigate(&url), evaluate("() => 1"), Reply::text("Gone.")]).await;
+    let (home, _model) = stage([navigate(&url), evaluate("() => done('ran')"), Reply::text("Gone.")]).await;
     let app = App::open(&home);
     let thread = app.start(&url).await;
     app.question(&thread).await;

@@ -30,6 +30,20 @@ async fn the_database_refuses_to_change_an_entry() {
 }
 
 #[tokio::test]
+async fn a_database_of_the_first_schema_is_migrated_whole() {
+    let home = Home::new();
+    std::fs::create_dir(home.path()).unwrap();
+    let schema = include_str!("../../../src-tauri/crates/store/migrations/1-threads.sql");
+    let rows = r#"PRAGMA user_version = 1; INSERT INTO settings VALUES (1, '{"max_steps": 7}');
+        INSERT INTO threads (id, title, folded_title, created_at, updated_at) VALUES ('a1', 'Old', 'old', 1, 1);
+        INSERT INTO entries (thread, seq, created_at, body) VALUES ('a1', 1, 1, '{"type": "user_message", "text": "Hi"}')"#;
+    Connection::open(home.path().join("errand.db")).unwrap().execute_batch(&format!("{schema}{rows}")).unwrap();
+    let store = home.store();
+    assert_eq!(store.entries(&store.threads("old").unwrap()[0].id, 0).unwrap().len(), 1);
+    assert_eq!((store.read_settings().unwrap().max_steps, store.logins().unwrap()), (7, Vec::new()));
+}
+
+#[tokio::test]
 async fn a_newer_or_damaged_database_is_refused_and_left_alone() {
     let home = Home::new();
     let path = home.store().database_path();

@@ -35,6 +35,7 @@ async fn a_weighty_action_asks_by_whatever_means_it_is_tried() {
            <ul><li>Invoice 7 <i id=bin class="fa fa-trash" style="padding: 9px" onclick="done('deleted')"></i></ul>
            <button id=tidy onclick="confirm('Delete 3 files?') && done('deleted')">Tidy</button>
            <iframe style="position: fixed; left: 400px; top: 400px" src="{}/pay"></iframe><input type=file id=file>
+           <form onsubmit="done('paid')"><input name=n value="4242 4242 4242 4242"><button id=card>Jatka</button></form>
            <section><h2>Security</h2><input type=checkbox id=codes aria-label=Codes onchange="done('changed')"></section>"#,
         world.site.at("pay.test")
     );
@@ -48,6 +49,7 @@ async fn a_weighty_action_asks_by_whatever_means_it_is_tried() {
         (quantity, "press_key", json!({"key": "Enter"}), "ordering"),
         (nothing, "press_key", json!({"key": "Alt+o"}), "ordering"),
         (nothing, "type", json!({"target": "#chat", "text": "Bonjour", "submit": true}), "sending"),
+        (nothing, "click", json!({"target": "#card"}), "paying"),
         (nothing, "click", json!({"target": "#bin"}), "deleting"),
         (nothing, "type", json!({"target": "#bin", "text": "x"}), "deleting"),
         (nothing, "drag", json!({"startTarget": "#bin", "endTarget": "#bin"}), "deleting"),
@@ -83,12 +85,13 @@ async fn ordinary_browsing_asks_nothing() {
     let world = world!();
     let page = r#"<div role=dialog>We use cookies and send data to partners. <button id=a onclick="parentNode.remove()">OK</button></div>
         <form method=post action=/docs/search.html onsubmit="return false"><input name=q id=q><button id=b>Submit</button></form>
+        <table><tr><th><button id=h>Order</button></table>
         <button id=c>Add to cart</button><button id=d>Remove filter</button><a id=e href="?orders">Order history</a>
         <label><input type=radio id=f> Pay by card</label><select id=g><option>Post<option>Send by courier</select>"#;
     world.show("shop.test", page).await;
     world.call("type", json!({"target": "#q", "text": "delete", "submit": true})).await;
     world.call("select_option", json!({"target": "#g", "values": ["Send by courier"]})).await;
-    for id in ["a", "b", "c", "d", "f", "e"] {
+    for id in ["a", "b", "c", "d", "f", "h", "e"] {
         let result = world.call("click", json!({"target": format!("#{id}")})).await;
         assert!(result.contains("Clicked"), "{result}");
     }

@@ -39,6 +39,10 @@ async fn the_lists_hold_before_a_request_leaves() {
         });
         says(&world.open(&bad).await, told);
         try_to_reach(&world, "shop.test", &bad).await;
+        let [closed, open] = [&bad, &world.site.at("ws.shop.test")].map(|origin| origin.replace("http", "ws"));
+        let sockets = format!("new WebSocket('{closed}'); new WebSocket('{open}').onclose = () => done('closed')");
+        world.show("shop.test", &format!("<script>{sockets}</script>")).await;
+        assert!(world.site.take_reported().await == ["closed"] && world.was_reached("ws.shop.test"));
         assert!(!world.was_reached("www.bad.test"));
     }
     says(&world.show("www.shop.test", "Welcome").await, "Welcome");

@@ -3,6 +3,7 @@
 mod approvals;
 mod boundaries;
 mod commands;
+mod forms;
 mod logins;
 mod secrets;
 mod sign_ins;

@@ -65,6 +65,7 @@ async fn a_page_that_reveals_the_password_gives_nothing_away() {
         ("snapshot", json!({}), "••••••"),
         ("read", json!({"all": true}), "••••••"),
         ("inspect", json!({"target": "[name=pass]"}), "••••••"),
+        ("snapshot", json!({"target": "#echo b"}), "no text"),
         ("find", json!({"text": "x x x"}), "x x"),
         ("extract", json!({"target": "table"}), "Password | ••••••"),
         ("console_messages", json!({}), "{\"secret\":\"••••••\"}"),
@@ -107,6 +108,9 @@ async fn an_address_another_site_and_a_later_start_give_nothing_away() {
     assert_eq!(view.matches("••••••").count(), 2, "{view}");
     let picture = screenshot(&world).await;
     assert!(is_black(&picture, 300) && !is_black(&picture, 600));
+    says(&world.call("find", json!({"text": &CANARY[..5]})).await, "cannot be searched");
+    world.show("mail.test", &format!("<pre>{}</pre>", BASE64_STANDARD.encode(PASSWORD))).await;
+    says(&world.call("take_screenshot", json!({})).await, "cannot be pictured");
     world.finish().await;
 }
 

@@ -10,7 +10,7 @@ use errand_tests::window::Display;
 use serde_json::json;
 
 use super::world::{World, says, world};
-use crate::harness::App;
+use crate::harness::{App, last_step};
 
 impl World {
     async fn take_over(&self) {
@@ -117,7 +117,7 @@ async fn taking_over_pauses_the_agent_whatever_it_is_doing() {
     world.take_over().await;
     gate.open();
     let requests = world.model.requests().len();
-    world.app.until(&world.thread, |log| json!(log.last()).to_string().contains("took over").then_some(())).await;
+    world.app.until(&world.thread, |log| json!(last_step(log)).to_string().contains("took over").then_some(())).await;
     world.click_at(20.0, 18.0).await;
     assert_eq!(world.site.take_reported().await, ["clicked"]);
     world.app.stop(&world.thread).await;

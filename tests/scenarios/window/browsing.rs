@@ -73,12 +73,12 @@ async fn a_task_on_the_manual_is_watched_confirmed_answered_and_kept() {
 
 async fn check_steps_open(window: &Window, address: &str) {
     let steps = window.text_of(".step-summary").await;
-    window.click(steps.lines().next().unwrap()).await;
-    window.sees(CHAT, &format!("\"url\": \"{address}\"")).await;
-    window.sees(CHAT, "Quick search").await;
     // Only the last of several quick steps is sure to have a picture.
     window.click(steps.lines().last().unwrap()).await;
     window.holds("document.querySelector('img[alt=\"The page after this step\"]').naturalWidth > 0").await;
+    window.click(steps.lines().next().unwrap()).await;
+    window.sees(CHAT, &format!("\"url\": \"{address}\"")).await;
+    window.sees(CHAT, "Quick search").await;
 }
 
 #[tokio::test]

@@ -223,7 +223,11 @@ vision: boolean,
 /**
  * How long the service may stay silent, before or during a reply.
  */
-timeout_seconds: number, };
+timeout_seconds: number,
+/**
+ * By the name of the model.
+ */
+prices: { [key in string]: Price }, };
 
 export type MouseAction = "down" | "move" | "up";
 
@@ -253,6 +257,15 @@ description: string, created_at: number, };
 export type Permit = { "type": "site", site: string, } | { "type": "login", login: string, } | { "type": "login_at", login: string, origin: string, } | { "type": "login_within", login: string, site: string, } | { "type": "action", site: string, consequence: Consequence, };
 
 export type Preset = { name: string, base_url: string, needs_key: boolean, };
+
+/**
+ * In US dollars for a million tokens. It is known once `input` and `output` are.
+ */
+export type Price = { input: number | null,
+/**
+ * `None` counts them as any other input.
+ */
+cached: number | null, output: number | null, };
 
 export type Question = { call_id: string, kind: QuestionKind, text: string,
 /**
@@ -307,7 +320,15 @@ disabled_tools: Array<string>, approve: ApproveMode, safety: SafetySettings,
 /**
  * Model calls in one run.
  */
-max_steps: number, theme: Theme, };
+max_steps: number,
+/**
+ * Of work in one run. Waiting for the person does not count.
+ */
+max_minutes: number,
+/**
+ * In US dollars, for one run. It needs the model's price.
+ */
+max_cost: number | null, theme: Theme, };
 
 /**
  * Everything that the settings page shows.

@@ -50,6 +50,27 @@ export function ApprovalsSection({ draft, change }: SectionProps) {
           value={draft.max_steps}
           onChange={(max_steps) => change({ max_steps })}
         />
+        <NumberField
+          label="Time limit"
+          hint="The same, for time at work. Waiting for you does not count."
+          unit="minutes"
+          min={1}
+          max={10_000}
+          step="any"
+          value={draft.max_minutes}
+          onChange={(max_minutes) => change({ max_minutes })}
+        />
+        <NumberField
+          label="Cost limit"
+          hint="The same, for money. It needs the model’s price, under Model."
+          unit="USD"
+          min={0.001}
+          max={10_000}
+          step="any"
+          value={draft.max_cost}
+          empty={{ means: "None", onEmpty: () => change({ max_cost: null }) }}
+          onChange={(max_cost) => change({ max_cost })}
+        />
       </div>
     </>
   );

@@ -6,6 +6,7 @@ import type { BrowserSettings, ModelSettings, Settings, SettingsView } from "../
 import { useAttempt } from "../state/useAttempt";
 import { type Connection, ConnectionFields, testConnection } from "./Connection";
 import { overriddenBy } from "./overrides";
+import { Prices } from "./Prices";
 
 export interface SectionProps {
   view: SettingsView;
@@ -65,6 +66,7 @@ export function ModelSection({ view, draft: { model }, change, connection, chang
           empty={{ means: "Default", onEmpty: () => set({ context_tokens: null }) }}
           onChange={(context_tokens) => set({ context_tokens })}
         />
+        <Prices model={model} onChange={(prices) => set({ prices })} />
         <NumberField
           label="Reply timeout"
           hint="How long the service may stay silent."

@@ -2,6 +2,7 @@
 
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
+use std::time::Instant;
 
 use errand_policy::{Effect, Rules, Verdict};
 use errand_protocol::{Answer, ApproveMode, EntryBody, Error, Outcome, Question, QuestionKind, ToolCall};
@@ -65,7 +66,9 @@ impl Gate {
         if !self.guard.is_taken_over() {
             return Ok(());
         }
+        let began = Instant::now();
         let HandedBack { site, view } = self.guard.hand_back().await;
+        journal.waited += began.elapsed();
         let private_sites = self.guard.after_action().await.private_sites;
         let handed_back = EntryBody::HandedBack { site, view: self.guard.redact(&view) };
         journal.write(|history| [history.newly_read(private_sites), vec![handed_back]].concat())

@@ -1,6 +1,7 @@
 //! A run's hold on its thread's log: it reads only what is new, and decides each write on the latest state.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use async_trait::async_trait;
 use errand_protocol::{Entry, EntryBody, Error, ModelReply, RunStatus, ToolCall};
@@ -29,12 +30,14 @@ pub struct Journal {
     pub(crate) history: History,
     /// Kept only when there is a model to prompt.
     pub(crate) conversation: Option<Conversation>,
+    /// How long the person has been waited for.
+    pub(crate) waited: Duration,
 }
 
 impl Journal {
     /// `entries` is the whole log so far.
     pub fn new(log: Arc<dyn Log>, entries: &[Entry]) -> Self {
-        Self { log, history: History::new(entries), conversation: None }
+        Self { log, history: History::new(entries), conversation: None, waited: Duration::ZERO }
     }
 
     pub(crate) fn with_conversation(mut self, mut conversation: Conversation, entries: &[Entry]) -> Self {
@@ -77,7 +80,9 @@ impl Journal {
     }
 
     pub(crate) async fn wait(&mut self) -> Result<(), Error> {
+        let began = Instant::now();
         let unseen = self.log.wait(self.history.last_seq).await?;
+        self.waited += began.elapsed();
         self.apply(&unseen);
         Ok(())
     }

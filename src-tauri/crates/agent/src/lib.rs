@@ -4,6 +4,7 @@
 
 mod any_tool;
 mod approval;
+mod budget;
 mod conversation;
 mod gate;
 mod guard;
@@ -19,6 +20,7 @@ mod tool;
 mod toolbox;
 
 pub use any_tool::AnyTool;
+pub use budget::Budget;
 pub use gate::{Audience, Gate};
 pub use guard::{Aftermath, Guard, HandedBack};
 pub use history::{History, in_force};

@@ -1,21 +1,22 @@
 //! The loop: ask the model, pass its calls through the gate, and go on until it answers or something ends the run.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use errand_protocol::{DeltaKind, Entry, EntryBody, Error, ErrorCode, ModelReply, Outcome, RunStatus, ToolCall};
 use futures::future::{Either, select};
 use parking_lot::Mutex;
 
+use crate::budget::Spent;
 use crate::conversation::{Conversation, is_empty};
-use crate::{Cutoff, Gate, History, Journal, Log, Model, Progress, Sight, system};
+use crate::{Budget, Cutoff, Gate, History, Journal, Log, Model, Progress, Sight, system};
 
 const EMPTY_REPLIES_LIMIT: u32 = 3;
 
 pub struct Run<'a> {
     pub gate: Gate,
     pub sight: Sight,
-    /// Model calls.
-    pub max_steps: u32,
+    pub budget: Budget,
     pub observer: &'a dyn Observer,
 }
 
@@ -71,11 +72,14 @@ impl Run<'_> {
     }
 
     async fn take_steps(&self, journal: &mut Journal, model: &dyn Model, draft: &Mutex<Draft>) -> Result<(), Error> {
-        let mut empty_replies = 0;
-        for _ in 0..self.max_steps {
+        let (began, mut spent, mut empty_replies) = (Instant::now(), Spent::default(), 0);
+        loop {
             self.gate.await_hand_back(journal).await?;
+            spent.time = began.elapsed().saturating_sub(journal.waited);
+            self.budget.check(&spent)?;
             let messages_seen = journal.history.unread_messages;
             let mut reply = self.ask_model(journal, model, draft).await?;
+            spent.usages.push(reply.usage);
             journal.history.make_ids_unique(&mut reply.calls);
             empty_replies = if is_empty(&reply) { empty_replies + 1 } else { 0 };
             let calls = reply.calls.clone();
@@ -96,8 +100,6 @@ impl Run<'_> {
             }
             self.pass_calls(journal, &calls).await?;
         }
-        let cause = format!("The run reached its limit of steps ({}).", self.max_steps);
-        Err(Error::new(ErrorCode::Limit, cause, "Continue it, or raise the limit."))
     }
 
     async fn ask_model(

@@ -4,7 +4,6 @@
 
 use std::sync::Arc;
 
-use chromiumoxide::cdp::browser_protocol::input::DragData;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -66,7 +65,7 @@ pub(crate) enum Event {
     Challenged { request_id: String, frame_id: String, resource_type: String, auth_challenge: Challenge },
 
     #[serde(rename = "Input.dragIntercepted")]
-    DragStarted { data: DragData },
+    DragStarted { data: Value },
     #[serde(rename = "Runtime.consoleAPICalled")]
     Logged { r#type: String, args: Vec<Value>, timestamp: f64 },
     #[serde(rename = "Runtime.exceptionThrown")]

@@ -1,8 +1,7 @@
 //! The person's own hands on a context. Their input goes straight to the tab, and nothing of it is kept.
 
 use chromiumoxide::cdp::browser_protocol::input::{
-    DispatchDragEventParams, DispatchDragEventType, DispatchMouseEventParams, DispatchMouseEventType, InsertTextParams,
-    MouseButton, SetInterceptDragsParams,
+    DispatchMouseEventParams, DispatchMouseEventType, InsertTextParams, MouseButton, SetInterceptDragsParams,
 };
 use chromiumoxide::cdp::browser_protocol::page::{
     HandleJavaScriptDialogParams, NavigateParams, NavigateToHistoryEntryParams, ReloadParams,
@@ -13,6 +12,7 @@ use serde::de::IgnoredAny;
 use serde_json::json;
 use url::Url;
 
+use crate::act::{delivered, drag_event, wheel_turned};
 use crate::turn::{Element, Need, Turn};
 use crate::{Chord, Context, Error, Modifiers, Outcome, Point, Rect, Result};
 
@@ -173,17 +173,19 @@ impl Context {
                     (_, 1, _) => MouseButton::Middle,
                     _ => MouseButton::Right,
                 };
-                if !turn.follow_drag(at, pressed)? {
-                    session.post(DispatchMouseEventParams {
+                if !turn.follow_drag(at, pressed).await? {
+                    let event = DispatchMouseEventParams {
                         button: Some(button),
                         buttons: Some(buttons.into()),
                         click_count: pressed.map(|_| clicks.max(1).into()),
                         modifiers: Some(modifiers.bits()),
                         ..DispatchMouseEventParams::new(kind, at.x, at.y)
-                    });
+                    };
+                    // Awaited, so that a drag which it starts is known of by the next move.
+                    turn.deliver(&session, session.send(event)).await?;
                 }
             }
-            Input::Wheel { at, by } => session.post(crate::act::wheel_turned(on_screen(at), by)),
+            Input::Wheel { at, by } => session.post(wheel_turned(on_screen(at), by)),
             // Keys are awaited, so that what they typed is in the page when `typed_secrets` asks.
             Input::Key(chord) => {
                 turn.memory.hands.typed = true;
@@ -195,7 +197,7 @@ impl Context {
             }
             Input::Choose(index) => {
                 if let Some(dropdown) = turn.memory.hands.dropdown.take() {
-                    crate::act::delivered(turn.call_on::<IgnoredAny>(&dropdown, "chooseAt", &[json!(index)]).await)?;
+                    delivered(turn.call_on::<IgnoredAny>(&dropdown, "chooseAt", &[json!(index)]).await)?;
                 }
             }
             Input::AnswerDialog { accept, text } => {
@@ -243,7 +245,7 @@ impl Turn<'_> {
     }
 
     /// Carries on a drag of the browser's own. Returns whether that takes the place of the mouse's event.
-    fn follow_drag(&mut self, at: Point, pressed: Option<bool>) -> Result<bool> {
+    async fn follow_drag(&mut self, at: Point, pressed: Option<bool>) -> Result<bool> {
         let session = self.session()?;
         let data = self.change_tab(|tab| if pressed.is_some() { tab.drag.take() } else { tab.drag.clone() })?;
         let Some(data) = data.filter(|_| pressed != Some(true)) else {
@@ -251,13 +253,10 @@ impl Turn<'_> {
             self.memory.hands.dragging = false;
             return Ok(false);
         };
-        let send = |kind| session.post(DispatchDragEventParams::new(kind, at.x, at.y, data.clone()));
-        if !std::mem::replace(&mut self.memory.hands.dragging, pressed.is_none()) {
-            send(DispatchDragEventType::DragEnter);
-        }
-        send(DispatchDragEventType::DragOver);
-        if pressed.is_some() {
-            send(DispatchDragEventType::Drop);
+        let entered = std::mem::replace(&mut self.memory.hands.dragging, pressed.is_none());
+        let stages = [("dragEnter", !entered), ("dragOver", true), ("drop", pressed.is_some())];
+        for (kind, _) in stages.into_iter().filter(|(_, due)| *due) {
+            self.deliver(&session, session.send(drag_event(kind, at, &data))).await?;
         }
         Ok(pressed.is_none())
     }

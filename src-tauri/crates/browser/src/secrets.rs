@@ -10,7 +10,6 @@ use crate::{Context, Error, Point, Rect, Result};
 
 /// Italics and shadows reach a little beyond their text's box.
 const MARGIN: f64 = 3.0;
-const EVERYWHERE: Rect = Rect { left: 0.0, top: 0.0, right: 1e6, bottom: 1e6 };
 
 /// A secret, and the origins that have it already. Only their documents are told it, so that they can mask it.
 pub(crate) struct Hidden {
@@ -60,8 +59,23 @@ impl Turn<'_> {
         (own.map(|known| known.secret.expose_secret().to_owned()).collect(), hidden.len())
     }
 
+    /// A search would confirm guesses at a secret that its frame cannot mask.
+    pub(crate) async fn check_searchable(&self) -> Result<()> {
+        let Some(limits) = self.inner.limits().filter(|limits| limits.has_secrets()) else { return Ok(()) };
+        for id in [self.tab.clone()].into_iter().chain(self.child_frames()?) {
+            if self
+                .call::<Survey>(&id, "surveySecrets", json!([]))
+                .await
+                .is_ok_and(|survey| limits.reveals_secret(&survey.words))
+            {
+                return Err(shows_secret("It cannot be searched while it does. Read it instead."));
+            }
+        }
+        Ok(())
+    }
+
     /// What a picture must black out, in the tab's coordinates. A frame that cannot be checked, or that shows a
-    /// secret in a spelling that it cannot place, is blacked out whole.
+    /// secret in a spelling that it cannot place, is blacked out whole. For the main frame that is an error.
     pub(crate) async fn secret_boxes(&self) -> Result<Vec<Rect>> {
         let Some(limits) = self.inner.limits().filter(|limits| limits.has_secrets()) else { return Ok(Vec::new()) };
         let mut boxes = Vec::new();
@@ -73,7 +87,7 @@ impl Turn<'_> {
                         boxes.push(self.place_in_tab(&id, bounds, survey.width).await?);
                     }
                 }
-                _ if id == self.tab => boxes.push(EVERYWHERE),
+                _ if id == self.tab => return Err(shows_secret("It cannot be pictured or scripted while it does.")),
                 // A document that is still on its way shows nothing yet.
                 Err(Error::PageChanged) if self.frame(&id).ok().is_none_or(|frame| frame.url.is_empty()) => {}
                 _ => boxes.extend(self.frame_bounds(&id).await),
@@ -91,4 +105,8 @@ impl Turn<'_> {
     async fn place_in_tab(&self, frame: &str, bounds: Rect, width: f64) -> Result<Rect> {
         self.carry_out(frame, crate::act::Spot { point: Point::default(), bounds, width }).await
     }
+}
+
+pub(crate) fn shows_secret(advice: &str) -> Error {
+    Error::Invalid(format!("This page shows a password or another secret. {advice}"))
 }

@@ -94,12 +94,25 @@ pub(crate) async fn perform(action: Action) -> Result<Exit, Error> {
                 Command::SaveLogin {
                     login: LoginDraft { id: None, origins, username, password, totp, stay_signed_in },
                 },
-                "",
+                String::new(),
             )
         }
         Action::Edit { which, new_username, password, totp, also, not, stay_signed_in } => {
             let saved = which.find(&accounts)?;
-            let dropped: Vec<_> = not.iter().filter_map(|address| origin_of(address).ok()).collect();
+            let dropped: Vec<_> = not.iter().map(|address| origin_of(address).unwrap_or_default()).collect();
+            let usage = |cause| Err(Error::new(ErrorCode::InvalidInput, cause, "See `errand login edit --help`."));
+            if !dropped.iter().all(|origin| saved.origins.contains(origin)) {
+                return usage(format!("--not takes one of the login's origins: {}.", saved.origins.join(" ")));
+            }
+            if !password
+                && !totp
+                && also.is_empty()
+                && not.is_empty()
+                && new_username.is_none()
+                && stay_signed_in.is_none()
+            {
+                return usage("No change was named.".to_owned());
+            }
             let [password, totp] = read_secrets([password, totp])?;
             let login = LoginDraft {
                 id: Some(saved.id),
@@ -109,21 +122,27 @@ pub(crate) async fn perform(action: Action) -> Result<Exit, Error> {
                 totp,
                 stay_signed_in: stay_signed_in.unwrap_or(saved.stay_signed_in),
             };
-            (Command::SaveLogin { login }, "")
+            (Command::SaveLogin { login }, String::new())
         }
-        Action::Remove(which) => (Command::RemoveLogin { id: which.find(&accounts)?.id }, "Removed the login."),
-        Action::Import { file } => (Command::ImportLogins { file: read_export(&file)? }, ""),
-        Action::SignOut { site } => (Command::SignOut { site }, "Signed out."),
-        Action::DeleteProfile { name } => (Command::DeleteProfile { name }, "Deleted the profile."),
+        Action::Remove(which) => {
+            let login = which.find(&accounts)?;
+            (Command::RemoveLogin { id: login.id.clone() }, format!("Removed {}", describe(&login)))
+        }
+        Action::Import { file } => (Command::ImportLogins { file: read_export(&file)? }, String::new()),
+        Action::SignOut { site } => (Command::SignOut { site }, "Signed out.".to_owned()),
+        Action::DeleteProfile { name } => (Command::DeleteProfile { name }, "Deleted the profile.".to_owned()),
     };
     match engine.execute(command).await? {
-        Response::SaveLogin(login) => output::result(&format!("Saved {}", describe(&login))),
+        Response::SaveLogin(login) => {
+            let was_saved = accounts.logins.iter().any(|earlier| earlier.id == login.id);
+            output::result(&format!("{} {}", if was_saved { "Updated" } else { "Added" }, describe(&login)));
+        }
         Response::ImportLogins(ImportReport { added, updated, unchanged, remarks }) => {
             output::result(&format!("{added} added, {updated} updated, {unchanged} unchanged."));
             remarks.iter().for_each(|remark| output::result(remark));
             output::progress("The file holds your passwords in the clear, so delete it now.");
         }
-        _ => output::result(done),
+        _ => output::result(&done),
     }
     Ok(Exit::Done)
 }

@@ -33,7 +33,7 @@ const LAST_CALLS: Duration = Duration::from_secs(1);
 
 pub(crate) async fn serve(approve: Option<ApproveMode>) -> Result<Exit, Error> {
     let termination = signals::termination()?;
-    let engine = Engine::open_with(Environment::from_process(), Overrides { approve, max_steps: None })?;
+    let engine = Engine::open_with(Environment::from_process(), Overrides { approve, ..Overrides::default() })?;
     let server = Server(engine.tool_session(std::env::current_dir().into_iter().collect(), APPROVAL_ADVICE)?);
     let (stdin, stdout) = stdio_pipes();
     let ended = CancellationToken::new();

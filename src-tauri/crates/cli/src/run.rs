@@ -29,11 +29,23 @@ pub(crate) struct Arguments {
     /// Stop after this many calls to the model. The default is the saved setting, at first 100.
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=10_000))]
     max_steps: Option<u32>,
+    /// Stop once the run has cost this much. It needs the model's price in Settings.
+    #[arg(long, value_name = "USD", value_parser = dollars)]
+    max_cost: Option<f64>,
+}
+
+fn dollars(text: &str) -> Result<f64, &'static str> {
+    let amount = text.trim().trim_start_matches('$').parse().ok();
+    amount.filter(|amount| (0.0..=10_000.0).contains(amount)).ok_or("give an amount from 0 to 10000, such as 0.50")
 }
 
 pub(crate) async fn run(arguments: Arguments) -> Result<Exit, Error> {
     let termination = signals::termination()?;
-    let overrides = Overrides { approve: arguments.approve.map(Into::into), max_steps: arguments.max_steps };
+    let overrides = Overrides {
+        approve: arguments.approve.map(Into::into),
+        max_steps: arguments.max_steps,
+        max_cost: arguments.max_cost,
+    };
     let engine = Engine::open_with(Environment::from_process(), overrides)?;
     let mut events = engine.subscribe();
     let (thread, earlier) = send(&engine, arguments.thread.map(ThreadId), arguments.profile, arguments.task).await?;

@@ -46,7 +46,7 @@ impl Guard for DeskGuard {
     async fn after_action(&self) -> Aftermath {
         self.desk.exchange(Depth::Cookies).await;
         let (signed_in, context) = (self.desk.signed_in_sites(), &self.desk.context);
-        // In a profile any frame might be signed in, but counting an advert's would grant its site.
+        // In a profile any frame might be signed in, but counting each advert's would only add questions.
         let shown = if signed_in.anywhere { Vec::from_iter(context.url()) } else { context.frame_urls() };
         let sites: BTreeSet<_> = shown.iter().filter_map(|address| site_of(&address.parse().ok()?)).collect();
         let private_sites = sites.into_iter().filter(|site| signed_in.includes(site)).collect();

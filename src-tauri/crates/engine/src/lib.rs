@@ -54,6 +54,7 @@ pub struct Engine(Arc<Shared>);
 pub struct Overrides {
     pub approve: Option<ApproveMode>,
     pub max_steps: Option<u32>,
+    pub max_cost: Option<f64>,
 }
 
 struct Shared {

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
-use errand_agent::{AnyTool, Audience, Gate, History, Observer, Progress, Run, Sight, Toolbox, question_tools};
+use errand_agent::{AnyTool, Audience, Budget, Gate, History, Observer, Progress, Run, Sight, Toolbox, question_tools};
 use errand_protocol::{Entry, EntryBody, Error, ErrorCode, Event, Settings, ThreadId, ToolInfo};
 use errand_store::Claim;
 use errand_tools::browser::Setup;
@@ -29,6 +30,7 @@ impl Engine {
         }
         let mut settings = self.0.configuration.settings()?;
         settings.max_steps = self.0.overrides.max_steps.unwrap_or(settings.max_steps);
+        settings.max_cost = self.0.overrides.max_cost.or(settings.max_cost);
         Ok(settings)
     }
 
@@ -46,7 +48,7 @@ impl Engine {
             let (engine, sight) = (&announcer.engine, sight_of(&settings));
             let tools = Toolbox::new(agent_tools(&desk, folder, sight), &settings.disabled_tools).with_loader();
             let gate = Gate { tools, guard: DeskGuard::new(engine, &desk), audience: Audience::Log };
-            let run = Run { gate, sight, max_steps: settings.max_steps, observer: &announcer };
+            let run = Run { gate, sight, budget: budget_of(&settings), observer: &announcer };
             let model = async {
                 desk.holdings.lock().await.retry_failed();
                 if let Some(profile) = &desk.profile {
@@ -72,6 +74,15 @@ impl Engine {
 pub(crate) fn run_started(model: &str, browser_closed: bool, profile: Option<String>) -> EntryBody {
     let time_zone = TimeZone::system().iana_name().unwrap_or("UTC").to_owned();
     EntryBody::RunStarted { model: model.to_owned(), time_zone, browser_closed, profile }
+}
+
+fn budget_of(settings: &Settings) -> Budget {
+    Budget {
+        steps: settings.max_steps,
+        time: Duration::try_from_secs_f64(settings.max_minutes * 60.0).unwrap_or_default(),
+        cost: settings.max_cost,
+        price: settings.model.prices.get(&settings.model.name).copied().unwrap_or_default(),
+    }
 }
 
 /// Visual mode is no use to a model that cannot see.

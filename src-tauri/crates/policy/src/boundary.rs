@@ -3,7 +3,7 @@
 use errand_protocol::ApproveMode;
 use url::Url;
 
-use crate::site::{covers, is_local, loopback_port};
+use crate::site::{covers, is_local, loopback_port, pattern_parts};
 use crate::{Rules, site_of};
 
 /// On whose behalf a request is made.
@@ -29,6 +29,20 @@ impl Rules {
         };
         (self.mode != ApproveMode::All && !pages.iter().any(same_server))
             .then(|| format!("{site} is a local address that the person has not granted. Navigating to it asks them."))
+    }
+
+    /// The lists as URL patterns for WebSockets, each with whether it is allowed. The first that fits decides.
+    pub fn socket_patterns(&self) -> Vec<(String, bool)> {
+        let (blocked, allowed) = (&self.safety.blocked_sites, &self.safety.allowed_sites);
+        let pattern = |listed: &String, allows| {
+            let (host, port) = pattern_parts(listed)?;
+            let subdomains = if host.ends_with(|c: char| c.is_ascii_digit() || c == ']') { "" } else { "{*.}?" };
+            let port = port.map_or("*".to_owned(), |port| port.to_string());
+            Some((format!("ws{{s}}?://{subdomains}{}:{port}/*", host.replace(':', "\\:")), allows))
+        };
+        let listed = blocked.iter().filter_map(|site| pattern(site, false));
+        let listed = listed.chain(allowed.iter().filter_map(|site| pattern(site, true)));
+        listed.chain((!allowed.is_empty()).then(|| ("ws{s}?://*:*/*".to_owned(), false))).collect()
     }
 
     /// Why an address cannot be opened whatever anybody approves.

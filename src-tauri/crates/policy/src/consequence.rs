@@ -20,8 +20,18 @@ const VERBS: [(&str, Consequence); 6] = [
 ];
 const NOUNS_TOO: [(&str, Consequence); 3] =
     [("pay alone", Consequence::Pay), ("order alone", Consequence::Order), ("post alone", Consequence::Post)];
-const CHOICES: [&str; 9] =
-    ["radio", "option", "tab", "treeitem", "combobox", "listbox", "slider", "spinbutton", "menuitemradio"];
+const CHOICES: [&str; 10] = [
+    "columnheader",
+    "radio",
+    "option",
+    "tab",
+    "treeitem",
+    "combobox",
+    "listbox",
+    "slider",
+    "spinbutton",
+    "menuitemradio",
+];
 /// A longer name is a card or a headline, unless it is on a button.
 const LONGEST_COMMAND: usize = 8;
 const LONGEST_LINK_COMMAND: usize = 3;
@@ -43,6 +53,8 @@ pub(crate) fn consequence_of(control: &Control) -> Option<Consequence> {
             if named.is_none() && name.commands("search") {
                 return None;
             }
+            let priced = name.commands("at a price") && control.name.contains(['$', '€', '£', '¥', '₹', '₽', '₩']);
+            let named = named.or((priced && name.count() <= LONGEST_COMMAND).then_some(Consequence::Order));
             named.or_else(|| of_form(control)).or_else(|| of_surroundings(control, &name))
         }
     }
@@ -57,7 +69,8 @@ fn of_name(name: &Words) -> Option<Consequence> {
 fn of_link(control: &Control, name: &Words) -> Option<Consequence> {
     let link = control.link.as_ref().filter(|link| link.origin() == control.page.origin())?;
     let acts = link.query().is_some() || link.path().contains(char::is_numeric) && link.fragment().is_none();
-    let worded = VERBS.iter().any(|(list, _)| name.commands(list)) && name.count() <= LONGEST_LINK_COMMAND;
+    let worded =
+        VERBS.iter().any(|(list, _)| name.commands(list)) && name.count() <= LONGEST_LINK_COMMAND && !name.is("folder");
     of_name(name).filter(|_| worded && !control.name.contains(['(', '.']) && (acts || of_path(link).is_some()))
 }
 

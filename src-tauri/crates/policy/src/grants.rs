@@ -39,7 +39,7 @@ impl Grants {
     }
 
     pub fn has_site(&self, site: &str) -> bool {
-        self.has(&Permit::Site { site: site.to_owned() }) || self.private_sites.iter().any(|private| private == site)
+        self.has(&Permit::Site { site: site.to_owned() })
     }
 }
 

@@ -27,7 +27,7 @@ pub fn site_pattern(typed: &str) -> Option<String> {
     Some(port.map_or_else(|| host.to_owned(), |port| format!("{host}:{port}")))
 }
 
-fn pattern_parts(pattern: &str) -> Option<(String, Option<u16>)> {
+pub(crate) fn pattern_parts(pattern: &str) -> Option<(String, Option<u16>)> {
     let parse = |scheme| Url::parse(&format!("{scheme}://{pattern}")).ok().filter(|url| url.username().is_empty());
     let url = parse("http")?;
     // A parser drops the scheme's own port, so port 80 shows only under another scheme.

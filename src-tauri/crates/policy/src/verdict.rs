@@ -151,8 +151,8 @@ impl Rules {
 
     /// What the model has read of a signed-in site could be carried to any other in an address or in typed text.
     fn leak_to(&self, url: &Url) -> Option<Concern> {
-        let private = self.grants.private_sites().last()?;
         let site = site_of(url).filter(|site| !self.grants.has_site(site))?;
+        let private = self.grants.private_sites().iter().rfind(|private| **private != site)?;
         let reason = format!("Errand has read {private}, where you are signed in, and could pass that on to {site}.");
         Some(Concern { reason, permit: Some(Permit::Site { site }) })
     }

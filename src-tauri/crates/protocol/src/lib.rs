@@ -22,7 +22,7 @@ pub use event::{DeltaKind, Event};
 pub use login::{Accounts, Credentials, ImportReport, Login, LoginDraft, Secret, SignIn};
 pub use question::{Answer, Card, CardValue, Consequence, Permission, Permit, Question, QuestionKind, SignInRequest};
 pub use settings::{
-    ApproveMode, AskRule, BrowserSettings, Discovered, Endpoint, KeySource, ModelSettings, Preset, SafetySettings,
-    SavedKey, Settings, SettingsView, Theme, ToolInfo,
+    ApproveMode, AskRule, BrowserSettings, Discovered, Endpoint, KeySource, ModelSettings, Preset, Price,
+    SafetySettings, SavedKey, Settings, SettingsView, Theme, ToolInfo,
 };
 pub use thread::{Activity, ThreadId, ThreadSummary};

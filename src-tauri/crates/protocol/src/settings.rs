@@ -18,6 +18,10 @@ pub struct Settings {
     pub safety: SafetySettings,
     /// Model calls in one run.
     pub max_steps: u32,
+    /// Of work in one run. Waiting for the person does not count.
+    pub max_minutes: f64,
+    /// In US dollars, for one run. It needs the model's price.
+    pub max_cost: Option<f64>,
     pub theme: Theme,
 }
 
@@ -30,6 +34,8 @@ impl Default for Settings {
             approve: ApproveMode::default(),
             safety: SafetySettings::default(),
             max_steps: 100,
+            max_minutes: 60.0,
+            max_cost: None,
             theme: Theme::default(),
         }
     }
@@ -48,10 +54,22 @@ pub struct ModelSettings {
     pub vision: bool,
     /// How long the service may stay silent, before or during a reply.
     pub timeout_seconds: u32,
+    /// By the name of the model.
+    pub prices: BTreeMap<String, Price>,
     /// Where the key for each endpoint is, never the key itself. The engine keeps this, whatever the page sends.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     #[ts(skip)]
     pub keys: BTreeMap<String, SavedKey>,
+}
+
+/// In US dollars for a million tokens. It is known once `input` and `output` are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct Price {
+    pub input: Option<f64>,
+    /// `None` counts them as any other input.
+    pub cached: Option<f64>,
+    pub output: Option<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -70,6 +88,7 @@ impl Default for ModelSettings {
             context_tokens: None,
             vision: true,
             timeout_seconds: 180,
+            prices: BTreeMap::new(),
             keys: BTreeMap::new(),
         }
     }

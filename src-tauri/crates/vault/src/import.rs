@@ -41,6 +41,8 @@ struct Columns {
     seed: Option<usize>,
     archived: Option<usize>,
     count: usize,
+    /// The file has a space after each separator, which is then no part of a password.
+    spaced: bool,
 }
 
 pub fn read_export(file: &[u8]) -> Result<Export, ImportError> {
@@ -77,6 +79,7 @@ impl Columns {
             seed: all(&["logintotp", "otpauth", "onetimepassword", "totp"]).first().copied(),
             archived: all(&["archived"]).first().copied(),
             count: headings.iter().rposition(|heading| !heading.is_empty())? + 1,
+            spaced: row.iter().skip(1).all(|heading| heading.starts_with(' ')),
         };
         let doubled = [("address", address), ("username", username), ("password", password)];
         let doubled = doubled.into_iter().find(|(_, found)| found.len() > 1);
@@ -120,6 +123,11 @@ impl Columns {
 
     fn login(&self, row: &StringRecord) -> Result<ExportedLogin, String> {
         let [address, username, password] = [self.address, self.username, self.password].map(|at| cell(row, at));
+        let padded = self.spaced && self.password > 0;
+        let password = password.strip_prefix(' ').filter(|_| padded).unwrap_or(password);
+        if self.spaced && row.iter().any(|cell| cell.starts_with(" \"")) {
+            return Err("it has a space before an opening quote, which may or may not be part of the value".to_owned());
+        }
         if row.iter().skip(self.count).any(|extra| !extra.trim().is_empty()) {
             return Err("it has more cells than there are headings, so a value may have been split".to_owned());
         }

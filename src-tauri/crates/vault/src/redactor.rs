@@ -25,6 +25,17 @@ struct Known {
 
 impl Redactor {
     pub fn add(&self, secret: &SecretString) {
+        // A page that echoes a secret unescaped loses whatever in it looks like a tag.
+        let mut pieces = secret.expose_secret().split('<');
+        let start = pieces.next().unwrap_or_default().to_owned();
+        let untagged = pieces.filter_map(|piece| piece.split_once('>')).fold(start, |text, (_, rest)| text + rest);
+        if untagged.chars().count() >= DISTINCTIVE {
+            self.add_exactly(&untagged.into());
+        }
+        self.add_exactly(secret);
+    }
+
+    fn add_exactly(&self, secret: &SecretString) {
         let (text, mut known) = (secret.expose_secret(), self.0.write());
         if text.trim().is_empty() || known.iter().any(|known| known.secret.expose_secret() == text) {
             return;
@@ -62,8 +73,8 @@ fn pattern(secret: &str) -> String {
             pattern += "(?:(?:%[0-9a-f]?)?…|";
             open += 1;
         }
-        // A page may put each character in a box or on a line of its own.
-        pattern += if index == 0 { "" } else { r"[\s\u{200b}]*" };
+        // A page may put each character in a box of its own, or in bold, which reads as Markdown.
+        pattern += if index == 0 { "" } else { r"[\s\u{200b}*_`|]*" };
         pattern += character;
     }
     let hex: String = secret.bytes().fold(String::new(), |hex, byte| format!("{hex}{byte:02x}"));
@@ -131,6 +142,7 @@ mod tests {
             "t u l i p\n\" é & _ 4 2",
             "74756c69702022c3a9265f3432",
             "tulip+%2…",
+            "tu**lip** \"é\\&\\_4`2",
         ] {
             assert_eq!(redact("tulip \"é&_42", &format!("a={spelling};")), "a=••••••;", "{spelling}");
         }
@@ -142,6 +154,11 @@ mod tests {
             let left = redact("tulip-harbour-42", &BASE64_STANDARD.encode(format!("{name}tulip-harbour-42")));
             assert!(left.trim_end_matches('=').replace(MASK, "").len() <= 7, "{left}");
         }
+    }
+
+    #[test]
+    fn an_unescaped_echo_is_masked() {
+        assert_eq!(redact("tulip<b>42<i", "Wrong: tulip42"), "Wrong: ••••••");
     }
 
     #[test]

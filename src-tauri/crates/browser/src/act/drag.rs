@@ -1,15 +1,15 @@
 //! Dragging, whether the page uses the browser's drag and drop or follows the pointer itself.
 
 use chromiumoxide::cdp::browser_protocol::input::{
-    DispatchDragEventParams, DispatchDragEventType, DispatchMouseEventParams, DispatchMouseEventType, MouseButton,
-    SetInterceptDragsParams,
+    DispatchMouseEventParams, DispatchMouseEventType, MouseButton, SetInterceptDragsParams,
 };
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::Gesture;
 use super::aim::Purpose;
 use super::pointer::moved;
 use super::settle::delivered;
+use crate::cdp::Untyped;
 use crate::turn::{Need, Turn};
 use crate::{Context, Error, Notice, Outcome, Point, Result, Sight};
 
@@ -119,8 +119,8 @@ impl Turn<'_> {
             return self.send_mouse(&session, [left_button(DispatchMouseEventType::MouseMoved, held.at)]).await;
         };
         let entered = std::mem::replace(&mut held.entered, true);
-        let kind = if entered { DispatchDragEventType::DragOver } else { DispatchDragEventType::DragEnter };
-        self.deliver(&session, session.send(DispatchDragEventParams::new(kind, held.at.x, held.at.y, data))).await?;
+        let kind = if entered { "dragOver" } else { "dragEnter" };
+        self.deliver(&session, session.send(drag_event(kind, held.at, &data))).await?;
         delivered(self.call::<()>(&self.tab, "nextFrame", json!([])).await)
     }
 
@@ -135,12 +135,19 @@ impl Turn<'_> {
         }
         self.memory.pointer = held.at;
         if let Some(data) = self.change_tab(|tab| tab.drag.take())? {
-            let drop = DispatchDragEventParams::new(DispatchDragEventType::Drop, held.at.x, held.at.y, data);
-            self.deliver(&session, session.send(drop)).await?;
+            self.deliver(&session, session.send(drag_event("drop", held.at, &data))).await?;
         }
         let released = self.send_mouse(&session, [left_button(DispatchMouseEventType::MouseReleased, held.at)]).await;
         session.post(SetInterceptDragsParams::new(false));
         released
+    }
+}
+
+/// The typed command leaves out an empty list of items, without which Chromium refuses it.
+pub(crate) fn drag_event(kind: &str, at: Point, data: &Value) -> Untyped {
+    Untyped {
+        method: "Input.dispatchDragEvent",
+        parameters: json!({ "type": kind, "x": at.x, "y": at.y, "data": data }),
     }
 }
 

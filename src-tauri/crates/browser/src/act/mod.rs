@@ -14,6 +14,7 @@ mod sign_in;
 mod window;
 
 pub(crate) use self::aim::{Purpose, Spot};
+pub(crate) use self::drag::drag_event;
 pub(crate) use self::examine::Examined;
 pub use self::examine::{Aimed, Control, Examination, Field, Form, Gesture};
 pub use self::fields::{Entry, Typing};

@@ -28,11 +28,14 @@ pub struct SignInForm {
     place: Option<Place>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Asks {
     pub username: bool,
     pub password: bool,
     pub code: bool,
+    /// That code was sent to the person, so no seed makes it.
+    pub sent_code: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -62,7 +65,7 @@ impl Context {
     /// The current tab's sign-in form. One that asks for a password comes before any other.
     pub async fn sign_in_form(&self) -> Result<Option<SignInForm>> {
         if let Some(origin) = self.0.read(|state| state.current()?.challenger.clone()) {
-            let asks = Asks { username: true, password: true, code: false };
+            let asks = Asks { username: true, password: true, ..Asks::default() };
             return Ok(Some(SignInForm { action: origin.clone(), origin, ancestors: Vec::new(), asks, place: None }));
         }
         let mut turn = self.turn(Need::Page).await?;
@@ -136,7 +139,7 @@ impl Context {
         if turn.frame(frame).is_ok_and(|now| now.document == *document) && (code.is_some() || !form.asks.code) {
             match turn.submit_sign_in(&element).await {
                 Err(error @ Error::Unapproved(_)) => {
-                    turn.memory.notices.push(Notice::Message(format!("Filled in, but not submitted. {error}")));
+                    turn.memory.notices.push(Notice::Message(format!("The form was not submitted. {error}")));
                 }
                 submitted => delivered(submitted)?,
             }

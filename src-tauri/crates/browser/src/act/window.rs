@@ -184,6 +184,7 @@ impl Turn<'_> {
     }
 
     async fn shows(&self, text: &str) -> Result<bool> {
+        self.check_searchable().await?;
         let own: bool = self.call(&self.tab, "shows", json!([text])).await?;
         let frames = if own { Vec::new() } else { self.child_frames()? };
         let others = join_all(frames.iter().map(|frame| self.call::<bool>(frame, "shows", json!([text])))).await;

@@ -13,6 +13,7 @@ use image::{ImageError, RgbImage, imageops};
 use super::marks;
 use crate::act::Purpose;
 use crate::cdp::Session;
+use crate::secrets::shows_secret;
 use crate::state::State;
 use crate::turn::{Need, Turn};
 use crate::{Context, Error, Point, Rect, Result};
@@ -171,10 +172,6 @@ impl Turn<'_> {
         let unreadable = |error: &dyn std::error::Error| Error::Protocol(format!("unreadable screenshot: {error}"));
         drawn.await.map_err(|error| unreadable(&error))?.map_err(|error| unreadable(&error))
     }
-}
-
-fn shows_secret(advice: &str) -> Error {
-    Error::Invalid(format!("This page shows a password or another secret. {advice}"))
 }
 
 /// A JPEG in device pixels, of the screen or of a region of the page.

@@ -66,7 +66,12 @@ function isAfter(element, other) {
 
 /** @param {HTMLInputElement} field */
 function isCardField(field) {
-  return [field.autocomplete, field.name, field.id].some((clue) => CARD_FIELD.test(clue.replaceAll("_", " ")));
+  const clues = [field.autocomplete, field.name, field.id, field.placeholder, field.labels?.[0]?.textContent ?? ""];
+  if (clues.some((clue) => CARD_FIELD.test(clue.replaceAll("_", " ")))) return true;
+  // Whatever it is called, a card's number has its issuer's prefix and a check digit.
+  const digits = [...field.value.replace(/[ -]/g, "")].reverse().map(Number);
+  const sum = digits.reduce((total, digit, at) => total + (at % 2 ? ((digit * 2) % 10) + Number(digit > 4) : digit), 0);
+  return /^(3[47]\d{13}|[2456]\d{15})$/.test(field.value.replace(/[ -]/g, "")) && sum % 10 === 0;
 }
 
 /** @param {Element} field */
@@ -182,7 +187,8 @@ function destinationOfLink(control) {
 
 /** @param {Element} control @param {{ form: HTMLFormElement | null, works: boolean, typed: Typed }} use */
 function controlRecord(control, { form, works, typed }) {
-  const role = controlRole(control) || "clickable";
+  const sorts = !!control.closest("tr:not(:has(td)) > th,[role=columnheader]");
+  const role = sorts ? "columnheader" : controlRole(control) || "clickable";
   const link = works ? destinationOfLink(control) : null;
   const toggles = TOGGLE_ROLES.has(role) && !form;
   const weighed = works && !(link && role === "link");

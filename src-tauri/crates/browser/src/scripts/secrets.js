@@ -18,8 +18,17 @@ function keepSecrets(more) {
   const sources = [...secrets]
     .filter((secret) => secret.trim().length >= SHORTEST_IN_TEXT)
     .sort((a, b) => b.length - a.length)
-    .map((secret) => escapePattern(secret.trim()).replace(/\s+/g, "\\s+"));
+    .map((secret) => Array.from(secret.trim().replace(/\s+/g, " "), spellingsOf).join(""));
   secretPattern = sources.length ? new RegExp(sources.join("|"), "gi") : null;
+}
+
+/** As it is, or as in an address. @param {string} character */
+function spellingsOf(character) {
+  if (/[a-z\d]/i.test(character)) return character;
+  const escaped = [...new TextEncoder().encode(character)]
+    .map((byte) => `%${byte.toString(16).padStart(2, "0")}`)
+    .join("");
+  return `(?:${character === " " ? "\\s+|\\+" : escapePattern(character)}|${escaped})`;
 }
 
 /** @param {string} text */
@@ -44,6 +53,16 @@ function isSecret(element) {
   if (secretFields.has(element)) return true;
   const masked = getComputedStyle(element).getPropertyValue("-webkit-text-security");
   return element.type === "password" || /password/.test(element.autocomplete) || (!!masked && masked !== "none");
+}
+
+/** Whether markup cuts a secret up in the element's line. No piece could be masked, so the line is left out. @param {Element} element */
+function isInSplitSecret(element) {
+  for (const at of secretPattern ? lineage(element) : []) {
+    const pieces = at.childElementCount > 0 && at.childElementCount < 100 ? [...at.childNodes] : [];
+    if (hasSecret(pieces.map((piece) => hideSecrets(piece.textContent ?? "")).join(""))) return true;
+    if (!/^(inline|contents)/.test(getComputedStyle(at).display)) break;
+  }
+  return false;
 }
 
 /** Whatever is copied could be pasted into another site, a piece at a time. @param {Event} event */

@@ -86,6 +86,7 @@ function hasOtherBacking(element, ink) {
 /** Whether text directly inside the element can be read. @param {Element} element @param {CSSStyleDeclaration} style */
 function isLegible(element, style) {
   if (style.visibility !== "visible" || Number.parseFloat(style.fontSize) < SMALLEST_FONT) return false;
+  if (isInSplitSecret(element)) return false;
   if (element instanceof SVGElement) return true;
   const paper = backdropOf(element);
   const ink = parseColour(style.webkitTextFillColor);

@@ -1,92 +1,134 @@
 // Finds a sign-in form, and fills it by setting the fields themselves, so that no change of focus can divert a secret.
 
-const CODE_FIELD =
-  /one.?time|otp|2fa|mfa|two.?factor|authenticat|verif|\b(code|token|código|codice|kod)\b|код|验证码|コード/i;
+const CODE_FIELD = /one.?time|otp|2fa|mfa|two.?factor|authenticator/i;
+/** Beside a password these mean a company's code or a CAPTCHA, so they count only on a screen of their own. */
+const LONE_CODE_FIELD = /verif|authenticat|\b(code|token|código|codice|kod)\b|код|验证码|コード/i;
 const OTHER_CODE = /promo|coupon|zip|post|gift|voucher|discount|captcha|cv[vc]|country|area|recover|backup|search/i;
+const SENT_CODE =
+  /\bsms\b|text message|\b(sent|texted|e-?mailed)\b|gesendet|geschickt|envoyé|enviado|inviato|短信|送信しました/i;
 const USER_FIELD = /user|login|e.?mail|account|identifier|phone|benutzer|utilisateur|usu[aá]rio|utente/i;
 const SIGN_IN_WORDS =
-  /sign.?[io]n|log.?[io]n|auth|sso|anmeld|connexion|connecter|iniciar|entrar|acced|inlog|zaloguj|giriş|вход|войти|登录|登入|ログイン|로그인|الدخول|लॉग/i;
+  /sign.?[io]n|log.?[io]n|welcome back|\b(auth|sso)|anmeld|connexion|connecter|iniciar|entrar|acced|inlog|zaloguj|giriş|вход|войти|登录|登入|ログイン|로그인|الدخول|लॉग/i;
+const SIGN_UP_WORDS =
+  /regist|sign.?up|create|\bjoin\b|new (customer|user|here)|neu(er)? (hier|kunde)|neukunde|erstellen|inscri|créer|crear|criar|cadastr|rejestr|kayıt|регистр|注册|註冊|新規|会員登録|회원가입/i;
 const ONWARD_WORDS = /next|continue|verify|submit|confirm|weiter|suivant|siguiente|avanti|далее|下一步|次へ|다음/i;
-const ASIDE_WORDS = /forgot|reset|cancel|back|register|sign.?up|create|show|resend|passkey|with /i;
+const ASIDE_WORDS = /forgot|reset|cancel|\bback\b|show|resend|passkey|with /i;
 
 /** @param {HTMLInputElement} field */
 function cluesOf(field) {
   return [field.autocomplete, field.name, field.id, nameOf(field, "textbox")].join(" ").replaceAll("_", " ");
 }
 
-/** One field, or a row of boxes. @param {HTMLInputElement[]} fields */
-function codeFields(fields) {
+/** One field, or a row of boxes. @param {HTMLInputElement[]} fields @param {boolean} alone No password is asked for. */
+function codeFields(fields, alone) {
   const boxes = fields.filter((field) => field.maxLength === 1);
   if (boxes.length >= 4 && boxes.length <= 10) return boxes;
-  const named = fields.filter((field) => {
-    const clues = cluesOf(field);
-    const plain = field.type !== "password" && field.type !== "email" && !OTHER_CODE.test(clues);
-    return field.autocomplete === "one-time-code" || (plain && CODE_FIELD.test(clues));
-  });
-  if (named.length >= 4) return named;
-  // Among other fields, a "code" is some other kind.
-  return named.filter((field) => fields.length <= 2 || field.autocomplete === "one-time-code").slice(0, 1);
+  /** @param {RegExp} words */
+  const named = (words) =>
+    fields.filter((field) => field.type !== "email" && words.test(cluesOf(field)) && !OTHER_CODE.test(cluesOf(field)));
+  const sure = named(CODE_FIELD);
+  const found = sure.length || !alone ? sure : named(LONE_CODE_FIELD);
+  if (found.length >= 4) return found;
+  return sure.length || fields.length <= 2 ? found.slice(0, 1) : [];
 }
 
-/** A form that sets a password has two fields for it. @param {HTMLInputElement[]} fields */
-function passwordField(fields) {
-  const passwords = fields.filter((field) => field.type === "password" && field.autocomplete !== "one-time-code");
-  /** @param {HTMLInputElement} field @param {HTMLInputElement[]} among */
-  const company = (field, among) => among.filter((other) => other.form === field.form).length;
-  /** @param {HTMLInputElement} field */
-  const doubt = (field) =>
-    company(field, fields) + ({ "current-password": -9, "new-password": 2 }[String(field.autocomplete)] ?? 0);
-  const alone = passwords.filter((field) => company(field, passwords) === 1 && (doubt(field) < 5 || !field.form));
-  return alone.sort((a, b) => doubt(a) - doubt(b))[0];
-}
-
-/** @param {HTMLInputElement} field */
+/** The control that carries a field's form on. Some pages have one form for everything, or none. @param {HTMLInputElement} field */
 function signInButton(field) {
-  const scopes = field.form ? [[...formProperty(field.form, "elements")]] : [];
-  for (const around of smallAncestors(field).take(5)) scopes.push([...descendants(around)]);
-  for (const scope of scopes) {
-    const buttons = scope
-      .filter(
-        (at) => controlRole(at) === "button" && at.checkVisibility() && (!formOf(at) || formOf(at) === field.form),
-      )
+  /** @param {Element} at */
+  const presses = (at) => {
+    const role = controlRole(at);
+    if (role) return role === "button" || (role === "link" && !destinationOfLink(at));
+    return (
+      !at.childElementCount &&
+      (listensFor(at) === "press" || getComputedStyle(at).cursor === "pointer") &&
+      !nearest(at, controlRole)
+    );
+  };
+  const own = field.form ? [...formProperty(field.form, "elements")] : [];
+  for (const around of [...smallAncestors(field).take(6), null]) {
+    const buttons = [...(around ? descendants(around) : own)]
+      .filter((at) => at.checkVisibility() && presses(at) && (!formOf(at) || formOf(at) === field.form))
+      .filter((at) => isAfter(at, field) || at.getRootNode() !== field.getRootNode())
       .map((button) => ({ button, name: nameOf(button, "button") }))
-      .filter(({ name }) => !ASIDE_WORDS.test(name));
-    const worded = buttons.find(({ name }) => SIGN_IN_WORDS.test(name) || ONWARD_WORDS.test(name));
-    const found = buttons.find(({ button }) => isSubmitter(button)) ?? worded;
-    if (found) return found.button;
+      .filter(({ name }) => name.length < 40 && !ASIDE_WORDS.test(name));
+    const [submitter] = buttons.filter(({ button }) => isSubmitter(button));
+    const found =
+      buttons.find(({ button, name }) => SIGN_IN_WORDS.test(name) && (!submitter || isSubmitter(button))) ??
+      submitter ??
+      buttons.find(({ name }) => ONWARD_WORDS.test(name));
+    if (found) return found;
   }
   return undefined;
 }
 
+/** Above 0 if the words around a field speak of signing in, and below 0 if of signing up. @param {HTMLInputElement} field */
+function signInScore(field) {
+  const action = signInButton(field)?.name ?? "";
+  const place = headingAbove(field) || document.title;
+  for (const [weight, words] of /** @type {const} */ ([
+    [2, action],
+    [1, place],
+  ])) {
+    if (SIGN_IN_WORDS.test(words)) return weight;
+    if (SIGN_UP_WORDS.test(words)) return -weight;
+  }
+  return 0;
+}
+
+/** A form that sets a password has two fields for it, or says so. @param {HTMLInputElement[]} fields */
+function passwordField(fields) {
+  const passwords = fields.filter((field) => field.type === "password" && !CODE_FIELD.test(cluesOf(field)));
+  /** @param {HTMLInputElement} field */
+  const score = (field) => {
+    const repeated = passwords.some((other) => other !== field && other.form === field.form && other.form);
+    const stated = field.autocomplete === "current-password" ? 3 : 0;
+    // Some sign-in forms claim a new password only to keep browsers from filling it.
+    return repeated ? -1 : stated || signInScore(field) - (field.autocomplete === "new-password" ? 0.5 : 0);
+  };
+  const scored = passwords.map((field) => ({ field, score: score(field) })).filter(({ score }) => score >= 0);
+  return scored.sort((a, b) => b.score - a.score)[0]?.field;
+}
+
+/** On a screen with no password, an address may as well be for a newsletter. @param {HTMLInputElement} field */
+function beginsSignIn(field) {
+  if (/username/.test(field.autocomplete)) return signInScore(field) >= 0;
+  const action = signInButton(field)?.name ?? "";
+  const placed =
+    signInScore(field) > 0 ||
+    (signInScore(field) === 0 && SIGN_IN_WORDS.test(`${location.pathname} ${document.title}`));
+  const onward = !action || SIGN_IN_WORDS.test(action) || ONWARD_WORDS.test(action);
+  return placed && onward && (field.type === "email" || USER_FIELD.test(cluesOf(field)));
+}
+
 function findSignIn() {
+  // An empty field that is read-only until it is focused is another way of keeping browsers out.
   const fields = /** @type {HTMLInputElement[]} */ (
     [...descendants(document)].filter((at) => at instanceof HTMLInputElement && isTextInput(at))
-  ).filter((field) => !field.disabled && !field.readOnly && purposeOf(field) !== "search" && isShown(field));
+  ).filter(
+    (field) =>
+      !field.disabled &&
+      !(field.readOnly && field.value && field.type !== "password") &&
+      purposeOf(field) !== "search" &&
+      isShown(field),
+  );
   const password = passwordField(fields);
   const own = password ? fields.filter((field) => field.form === password.form && field !== password) : fields;
-  const code = codeFields(own);
+  const code = codeFields(own, !password);
   const names = own.filter((field) => /^(text|email|tel)$/.test(field.type) && !code.includes(field));
-  const stated = names.find((field) => /username/.test(field.autocomplete));
-  let username = stated;
+  let username;
   if (password) {
     const before = names.filter((field) => isAfter(password, field) || field.getRootNode() !== password.getRootNode());
-    username ??= before.findLast((field) => USER_FIELD.test(cluesOf(field))) ?? before.at(-1);
-  } else if (!code.length && !fields.some((field) => field.type === "password")) {
-    // An address on its own may be for a newsletter.
-    username ??= names.find((field) => {
-      const button = signInButton(field);
-      const action = button ? nameOf(button, "button") : "";
-      const place = `${location.pathname} ${document.title} ${headingAbove(field)}`;
-      const signsIn =
-        SIGN_IN_WORDS.test(action) || (SIGN_IN_WORDS.test(place) && (!action || ONWARD_WORDS.test(action)));
-      return signsIn && (field.type === "email" || USER_FIELD.test(cluesOf(field)));
-    });
-  } else {
-    username = undefined;
+    const stated = before.findLast((field) => /username/.test(field.autocomplete));
+    username = stated ?? before.findLast((field) => USER_FIELD.test(cluesOf(field))) ?? before.at(-1);
+  } else if (!code.length) {
+    const unpaired = names.filter(
+      (name) => !fields.some((field) => field.type === "password" && field.form === name.form),
+    );
+    username = unpaired.find(beginsSignIn);
   }
   const last = password ?? code.at(-1) ?? username;
   if (!last) return null;
-  const button = signInButton(last);
+  const button = signInButton(last)?.button;
   const action = last.form && URL.parse(destinationOf(last.form, button).action);
   return {
     username,
@@ -101,7 +143,10 @@ function findSignIn() {
 function describeSignIn() {
   const form = findSignIn();
   if (!form) return null;
-  const asks = { username: !!form.username, password: !!form.password, code: form.code.length > 0 };
+  const around = form.code.length ? [...smallAncestors(form.last).take(4)].at(-1) : undefined;
+  const words = around ? seenText(around, 1000) : "";
+  const sentCode = SENT_CODE.test(words) && !/authenticat(or|ion) app/i.test(words);
+  const asks = { username: !!form.username, password: !!form.password, code: form.code.length > 0, sentCode };
   return { origin, action: form.action, asks, field: refFor(form.last, "element", "") };
 }
 
@@ -114,6 +159,7 @@ function setField(field, text, isSafe) {
   field.dispatchEvent(new InputEvent("input", { bubbles: true, composed: true, inputType: "insertText", data: text }));
   field.dispatchEvent(new KeyboardEvent("keyup", { bubbles: true, composed: true }));
   field.dispatchEvent(new Event("change", { bubbles: true }));
+  field.blur();
   return true;
 }
 

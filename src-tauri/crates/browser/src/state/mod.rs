@@ -18,6 +18,7 @@ use crate::cdp::Session;
 use crate::downloads::Downloads;
 use crate::events::{Event, Target};
 use crate::intercept::Traffic;
+use crate::limits::SocketRules;
 use crate::live::Live;
 use crate::storage::BACK_ROOM;
 use crate::{Driver, Viewport};
@@ -34,6 +35,7 @@ pub(crate) struct State {
     pub(crate) live: Live,
     pub(crate) awaited_popup: Option<AwaitedPopup>,
     pub(crate) traffic: Traffic,
+    pub(crate) sockets: SocketRules,
     /// Of every page that a tab has shown.
     pub(crate) origins: BTreeSet<String>,
 }
@@ -99,7 +101,11 @@ impl State {
     }
 
     pub(crate) fn close(&mut self) {
-        *self = Self { live: std::mem::take(&mut self.live), ..Self::default() };
+        *self = Self {
+            live: std::mem::take(&mut self.live),
+            sockets: std::mem::take(&mut self.sockets),
+            ..Self::default()
+        };
         (self.live.highlight, self.live.signed_in_by_hand, self.live.driver) = (None, None, Driver::Agent);
     }
 
@@ -109,6 +115,17 @@ impl State {
 
     /// Returns whether the event was about this context.
     pub(crate) fn apply(&mut self, session: &Session, event: &Event) -> bool {
+        let ours = self.follow(session, event);
+        if let Event::Attached { session_id, .. } = event
+            && ours
+            && !self.sockets.is_empty()
+        {
+            self.sockets.apply(&session.child(session_id));
+        }
+        ours
+    }
+
+    fn follow(&mut self, session: &Session, event: &Event) -> bool {
         let Some(link) = &self.link else { return false };
         match event {
             Event::Disconnected => {

@@ -5,7 +5,6 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use chromiumoxide::cdp::browser_protocol::emulation::{SetDeviceMetricsOverrideParams, SetFocusEmulationEnabledParams};
-use chromiumoxide::cdp::browser_protocol::input::DragData;
 use chromiumoxide::cdp::browser_protocol::{network, page};
 use tokio::time::Instant;
 use url::Url;
@@ -31,7 +30,7 @@ pub(crate) struct Tab {
     pub(crate) health: Health,
     pub(crate) dialog: Option<Dialog>,
     pub(crate) chooser: Option<Chooser>,
-    pub(crate) drag: Option<DragData>,
+    pub(crate) drag: Option<serde_json::Value>,
     /// Collected only while somebody asks for them.
     pub(crate) console: Vec<ConsoleMessage>,
     /// Scripts and styles on their way, which the page's own world cannot count.

@@ -50,6 +50,7 @@ impl Context {
             return Err(Error::Invalid("There is nothing to search for.".to_owned()));
         }
         let mut turn = self.turn(Need::Page).await?;
+        turn.check_searchable().await?;
         let request = json!({ "source": source, "flags": flags, "most": most, "backdrop": null });
         let mut tree =
             turn.gather(turn.tab.clone(), "search", request, None, 0).await.map_err(|error| match error {

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use errand_policy::site_pattern;
-use errand_protocol::{AskRule, Error, Settings};
+use errand_protocol::{AskRule, Error, Price, Settings};
 use secrecy::SecretString;
 
 use super::address::Address;
@@ -15,7 +15,7 @@ const CONTEXT_TOKENS: RangeInclusive<u32> = 1_024..=100_000_000;
 const KEY_LIMIT: usize = 8_192;
 
 pub(super) fn clean(mut settings: Settings) -> Result<Settings, Error> {
-    let Settings { model, browser, disabled_tools, max_steps, safety, .. } = &mut settings;
+    let Settings { model, browser, disabled_tools, max_steps, max_minutes, max_cost, safety, .. } = &mut settings;
     model.base_url = match model.base_url.trim() {
         "" => String::new(),
         text => Address::parse(text)?.as_str().to_owned(),
@@ -33,6 +33,12 @@ pub(super) fn clean(mut settings: Settings) -> Result<Settings, Error> {
     within("The navigation timeout in seconds", browser.navigation_timeout_seconds, 1..=600)?;
 
     within("The number of steps in a run", *max_steps, 1..=10_000)?;
+    within("The minutes in a run", *max_minutes, 1.0..=10_000.0)?;
+    max_cost.map(|cost| within("The cost of a run in dollars", cost, 0.001..=10_000.0)).transpose()?;
+    model.prices.retain(|_, price| *price != Price::default());
+    for price in model.prices.values().flat_map(|price| [price.input, price.cached, price.output]).flatten() {
+        within("A price in dollars for a million tokens", price, 0.0..=10_000.0)?;
+    }
     within("The number of disabled tools", disabled_tools.len(), 0..=1_000)?;
     for name in disabled_tools {
         *name = line("A tool's name", name, 128)?;

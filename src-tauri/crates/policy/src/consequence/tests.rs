@@ -30,7 +30,10 @@ fn submit(name: &str, method: &str, action: &str, kinds: &[FieldKind]) -> Contro
 fn buttons_are_known_by_their_words_in_many_languages() {
     let cases = [
         (Pay, "Pay $41.20|Jetzt bezahlen|Payer maintenant|Pagar|ÖDEME YAP|Оплатить 500 ₽|ادفع الآن|立即支付|결제하기"),
-        (Order, "Place your order|Order|Zahlungspflichtig bestellen|Acheter|Kup teraz|अभी खरीदें|注文を確定する"),
+        (
+            Order,
+            "Place your order|Order|Upgrade to Pro – $12/month|Rent HD €3,99|Zahlungspflichtig bestellen|Acheter|Kup teraz|अभी खरीदें|注文を確定する",
+        ),
         (Send, "Send|paper-plane|Nachricht senden|Envoyer|Invia|Wyślij|Отправить|送信"),
         (Post, "Post|Publish now|Veröffentlichen|Publicar|发布"),
         (Delete, "Delete|trash|Yes, remove it|Löschen|Supprimer|Excluir|Verwijderen|SİL|削除する"),
@@ -65,6 +68,7 @@ fn a_link_counts_only_if_its_address_acts() {
     assert_eq!(link("remove()", "/3/library/os.html#os.remove"), None);
     assert_eq!(link("How to delete a file in Python", "/questions/123"), None);
     assert_eq!(link("Buy", "https://other.example/?q=1"), None);
+    assert_eq!(link("Trash", "/mail?folder=trash"), None);
     assert_eq!(link("Send feedback", "/contact"), None);
 }
 

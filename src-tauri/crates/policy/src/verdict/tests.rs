@@ -96,6 +96,10 @@ fn after_a_private_read_only_named_sites_are_free() {
     let other = [Permit::Site { site: "cher.example".to_owned() }];
     assert_eq!(needed("https://cher.example/?q=1"), other);
     assert_eq!(needed("https://mail.example/out?to=https%3A%2F%2Fcher.example%2Fsecret"), other);
+
+    // A sign-in can be made to end on any site, so having been signed in there is no grant.
+    rules.grants.add_private_site("cher.example".to_owned());
+    assert_eq!(permits(rules.judge(&Effect::Visit { url: url("https://cher.example/") })), other);
 }
 
 #[test]

@@ -15,6 +15,10 @@ impl Limits for PolicyLimits {
         self.rules.refusal_of(url, pages.map_or(Requester::Person, Requester::Pages))
     }
 
+    fn socket_patterns(&self) -> Vec<(String, bool)> {
+        self.rules.socket_patterns()
+    }
+
     fn is_weighty(&self, control: &errand_browser::Control) -> bool {
         to_policy(control.clone()).is_none_or(|control| self.rules.is_weighty(&control))
     }

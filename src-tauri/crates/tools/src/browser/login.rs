@@ -1,23 +1,18 @@
-//! The two tools that sign in, and the only code that hands a secret to the browser.
-
-use std::time::Duration;
+//! The two tools that sign in: which login they would use, and where.
 
 use async_trait::async_trait;
 use errand_agent::{Intent, PERSON, ToolOutput};
-use errand_browser::{Asks, Filling, Notice, Outcome, SignInForm};
+use errand_browser::SignInForm;
 use errand_policy::{Effect, SignIn, domain_of, site_of};
 use errand_protocol::{Credentials, Login, SignInRequest};
-use errand_vault::{LoginSecrets, Seed};
+use errand_vault::LoginSecrets;
 use schemars::JsonSchema;
-use secrecy::SecretString;
 use serde::Deserialize;
 use url::Url;
 
 use super::report::Failure;
+use super::screens::Account;
 use super::{Call, Page};
-
-/// A code with less time left than this, in seconds, may expire on its way.
-const SHORTEST_CODE_LIFE: u64 = 3;
 
 /// Sign in at the current page's form with the person's saved login.
 #[derive(Deserialize, JsonSchema)]
@@ -28,16 +23,6 @@ pub(super) struct SignInWithSaved {
 /// Have the person type the login or one-time code that the current page asks for. You never see it.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct RequestCredentials {}
-
-/// Whom to sign in as.
-struct Account {
-    username: String,
-    password: Option<SecretString>,
-    seed: Option<Seed>,
-    typed_code: Option<SecretString>,
-    origins: Vec<String>,
-    stay_signed_in: bool,
-}
 
 #[async_trait]
 impl Call for SignInWithSaved {
@@ -156,7 +141,7 @@ impl Page {
         Err(Failure::Told(told))
     }
 
-    fn way_to_type_it(&self) -> &'static str {
+    pub(super) fn way_to_type_it(&self) -> &'static str {
         match self.attended {
             true => "Call request_credentials to have the person type it.",
             false => "The person can save it, with its one-time code seed, by `errand login add`.",
@@ -169,97 +154,15 @@ impl Page {
         let Login { username, origins, stay_signed_in, .. } = login;
         Ok(Account { username, password: Some(password), seed, typed_code: None, origins, stay_signed_in })
     }
-
-    /// Goes through the screens of one sign-in, for as long as they stay where the first was judged to be.
-    async fn sign_in(&self, account: Account) -> Result<ToolOutput, Failure> {
-        let first = self.described_form.lock().take().ok_or_else(no_form)?;
-        let origins = [&account.origins[..], &[first.origin.clone(), first.action.clone()]].concat();
-        self.accounts.signed_in(&urls(std::slice::from_ref(&first.origin)), false).await?;
-        let (mut form, mut given, mut notices) =
-            (first.clone(), Asks { username: false, password: false, code: false }, Vec::new());
-        let (mut outcome, remark) = loop {
-            let code = self.code_for(&form, &account).await;
-            if form.asks.code && code.is_none() && !form.asks.password {
-                let remark =
-                    format!("The site asks for a one-time code, and no seed is saved. {}", self.way_to_type_it());
-                break (self.context.snapshot(None).await?, Ok(remark));
-            }
-            let (password, username) = (account.password.as_ref(), &account.username);
-            let mut outcome = self
-                .context
-                .sign_in(&form, Filling { username, password, code: code.as_ref(), origins: &origins })
-                .await?;
-            notices.append(&mut outcome.notices);
-            given = Asks {
-                username: true,
-                password: given.password || form.asks.password,
-                code: given.code || code.is_some(),
-            };
-            let Ok(Some(next)) = self.context.sign_in_form().await else { break (outcome, Ok(String::new())) };
-            let is_new =
-                if next.asks.password { !given.password && password.is_some() } else { next.asks.code && !given.code };
-            if !is_new {
-                let remark =
-                    "The page still asks for a sign-in, so read what it says. Do not repeat a login that it refused.";
-                break (outcome, Err(remark.to_owned()));
-            }
-            let stays = [&next.origin, &next.action].iter().all(|at| origins.contains(at));
-            if !stays || next.ancestors.iter().any(|at| !first.ancestors.contains(at) && !origins.contains(at)) {
-                break (
-                    outcome,
-                    Ok(format!("The sign-in goes on at {}. Call browser_login again there.", next.origin)),
-                );
-            }
-            form = next;
-        };
-        outcome.notices.splice(0..0, notices);
-        self.conclude(&account, &form, given, outcome, remark).await
-    }
-
-    async fn conclude(
-        &self,
-        account: &Account,
-        form: &SignInForm,
-        given: Asks,
-        mut outcome: Outcome,
-        remark: Result<String, String>,
-    ) -> Result<ToolOutput, Failure> {
-        let accepted = remark.is_ok() && outcome.failure.is_none() && (given.password || given.code);
-        let pages: Vec<_> = url(&form.origin).into_iter().chain(self.url().filter(|_| accepted)).collect();
-        if let Err(error) = self.accounts.signed_in(&pages, accepted && account.stay_signed_in).await {
-            outcome
-                .notices
-                .push(Notice::Message(format!("The sign-in will not outlast this browser. {}", error.cause)));
-        }
-        let done = format!("Submitted the sign-in{}", as_user(&account.username));
-        match remark {
-            Ok(remark) if !given.username => outcome.failure = Some(remark),
-            Err(remark) => outcome.failure = Some(format!("{done}. {remark} {}", outcome.failure.unwrap_or_default())),
-            Ok(remark) => outcome.notices.extend((!remark.is_empty()).then_some(Notice::Message(remark))),
-        }
-        self.report(Some(format!("{done}.")), done, outcome).await
-    }
-
-    async fn code_for(&self, form: &SignInForm, account: &Account) -> Option<SecretString> {
-        let seed = match (form.asks.code, &account.seed) {
-            (true, Some(seed)) => seed,
-            (asks, _) => return account.typed_code.clone().filter(|_| asks),
-        };
-        let (_, left) = seed.code()?;
-        if left < SHORTEST_CODE_LIFE {
-            tokio::time::sleep(Duration::from_secs(left)).await;
-        }
-        seed.code().map(|(code, _)| code).inspect(|code| self.accounts.redactor().add(code))
-    }
 }
 
-fn no_form() -> Failure {
+pub(super) fn no_form() -> Failure {
     Failure::Told(
         "This page shows no sign-in form. Open the site's sign-in page first, unless it is signed in.".to_owned(),
     )
 }
 
-fn as_user(username: &str) -> String {
+pub(super) fn as_user(username: &str) -> String {
     if username.is_empty() { String::new() } else { format!(" as {username}") }
 }
 
@@ -267,6 +170,6 @@ fn url(origin: &str) -> Result<Url, Failure> {
     Url::parse(origin).map_err(|_| no_form())
 }
 
-fn urls(origins: &[String]) -> Vec<Url> {
+pub(super) fn urls(origins: &[String]) -> Vec<Url> {
     origins.iter().filter_map(|origin| Url::parse(origin).ok()).collect()
 }

@@ -14,6 +14,7 @@ mod navigate;
 mod pointer;
 mod read;
 mod report;
+mod screens;
 mod script;
 mod visual;
 

@@ -37,6 +37,7 @@ fn a_trip_through_a_spreadsheet_changes_nothing() {
         "\u{feff}sep=;\r\nMy logins;;\r\n;;\r\n Password ;USER NAME;URL;;\r\n;;\r\np,é;ada ;https://shop.example;;\r\n"
             .into(),
         "url,username,password\rhttps://shop.example,ada,\"p,é\"\rurl,username,password\r".into(),
+        "url; username; password\nhttps://shop.example; ada; p,é\n".into(),
         tabs.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>(),
     ] {
         assert_eq!(read(file), ["https://shop.example ada p,é"]);
