@@ -6,6 +6,7 @@ UI_PACKAGES := ui/node_modules/.package-lock.json
 TEST_PACKAGES := tests/node_modules/.package-lock.json
 UI := ui/dist/index.html
 RUFF := target/ruff/bin/ruff
+WITH_CLIPPY := RUSTC_WORKSPACE_WRAPPER='$(CURDIR)/scripts/clippy'
 
 .NOTPARALLEL:
 .PHONY: run build test lint types bench setup setup-tests
@@ -18,14 +19,13 @@ build: setup $(UI)
 
 test: lint
 	cd ui && npm test
-	cargo build --locked --workspace --bins
-	cargo test --locked --workspace --no-fail-fast
+	$(WITH_CLIPPY) cargo test --locked --workspace --no-fail-fast
 
 lint: setup-tests $(TEST_PACKAGES) $(UI) $(RUFF)
 	cargo fmt --all --check
 	cd ui && npm run lint && npm run typecheck
 	$(RUFF) format --check tests/bench && $(RUFF) check tests/bench
-	cargo clippy --locked --workspace --all-targets -- --deny warnings
+	$(WITH_CLIPPY) cargo build --locked --workspace --all-targets
 
 # Rewrites ui/src/generated/ from the protocol crate.
 types: setup

@@ -179,10 +179,14 @@ let guard = null;
 let aimedAt;
 
 /** What the press that was last aimed at an element would work, which may be a control inside it. @param {Element} element */
-function examinePress(element) {
+function pressedPart(element) {
   const hit = aimedAt && elementAt(aimedAt);
-  const inner = hit && isOtherControl(element, surfaceOf(element), hit);
-  return examine(inner ? hit : element, { key: null, alt: false, text: null });
+  return hit && isOtherControl(element, surfaceOf(element), hit) ? hit : element;
+}
+
+/** @param {Element} element */
+function examinePress(element) {
+  return examine(pressedPart(element), PRESS);
 }
 
 /** Has the guard also swallow the press if what it would work has changed by then. @param {unknown} controls */

@@ -63,7 +63,7 @@ function createApi(channel) {
       rememberFocus(focusedElement());
       beginGuard(ref);
       const element = lookUp(ref);
-      return element instanceof Element ? examinePress(element) : [];
+      return element instanceof Element ? recentPress(pressedPart(element)) : [];
     },
     /** @param {number} ref */
     pinGuard: (ref) =>
@@ -73,10 +73,12 @@ function createApi(channel) {
         return controls;
       }),
     /** @param {number | null} ref @param {Parameters<typeof examine>[1]} input */
-    examine: (ref, input) =>
-      ref === null
-        ? examine(document.body ?? document.documentElement, input)
-        : withElement(ref, (element) => examine(element, input)),
+    examine(ref, input) {
+      if (ref === null) return examine(document.body ?? document.documentElement, input);
+      lastPress = null;
+      const presses = input.key === null && input.text === null;
+      return withElement(ref, (element) => (presses ? recentPress(element) : examine(element, input)));
+    },
     /** @param {Point} point @param {boolean} inWidths The point is in widths of the frame, as `refAt` gives it. */
     refAt: (point, inWidths) => refAt(inWidths ? { x: point.x * innerWidth, y: point.y * innerWidth } : point),
     /** @param {number} ref */

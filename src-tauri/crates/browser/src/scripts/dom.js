@@ -42,8 +42,11 @@ function* unshadowed(nodes) {
   }
 }
 
-/** @param {Element} element */
+/** @param {Element} element @returns {IteratorObject<Node>} */
 function childrenOf(element) {
+  // Most elements hold one piece of text, for which the generator would be most of the work.
+  if (!element.firstElementChild && !shadowOf(element) && element.localName !== "slot")
+    return element.childNodes.values();
   return unshadowed(flatChildren(element));
 }
 

@@ -7,6 +7,24 @@ const CARD_FIELD = /^cc-(number|csc)|card.?(num|no\b)|\bcc.?num|\bcv[vc]2?\b|\bi
 const TOKEN_FIELD = /token|csrf|xsrf|nonce|sectok|captcha|state|signature|hash|check|stamp|session|^_/i;
 const DIALOGS = "dialog,[role=dialog],[role=alertdialog],[aria-modal=true]";
 const LARGEST_SCOPE = 1500;
+const PRESS = { key: null, alt: false, text: null };
+const RECENT = 250;
+
+/** @type {{ element: Element, at: number, controls: ReturnType<typeof examine> } | null} */
+let lastPress = null;
+
+/**
+ * An action examines its press twice within moments. While the page stands still the first reading serves for both,
+ * since a weighty control is read afresh anyway.
+ * @param {Element} element
+ */
+function recentPress(element) {
+  const now = performance.now();
+  if (lastPress?.element !== element || lastPress.at < Math.max(changes.latest, now - RECENT)) {
+    lastPress = { element, at: now, controls: examine(element, PRESS) };
+  }
+  return lastPress.controls;
+}
 
 /** A form's own property, which a field of the same name would hide. @param {HTMLFormElement} form @param {"action" | "method" | "elements"} name @returns {any} */
 function formProperty(form, name) {

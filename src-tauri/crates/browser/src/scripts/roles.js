@@ -73,9 +73,9 @@ function isHeading(element) {
   return /^h[1-6]$/.test(element.localName) || statedRole(element) === "heading";
 }
 
-/** Some get their cursor only under the pointer, and are known by being an empty sliver. @param {Element} element @param {CSSStyleDeclaration} style */
-function isResizeHandle(element, style) {
-  if (style.cursor.endsWith("resize")) return !element.textContent?.trim();
+/** Some get their cursor only under the pointer, and are known by being an empty sliver. @param {Element} element @param {string} cursor */
+function isResizeHandle(element, cursor) {
+  if (cursor.endsWith("resize")) return !element.textContent?.trim();
   if (element.firstChild || !(element instanceof HTMLElement)) return false;
   return element.offsetWidth <= 8 && element.offsetHeight > element.offsetWidth * 3;
 }
@@ -84,7 +84,8 @@ function isResizeHandle(element, style) {
 function unstatedRole(element, style, scope) {
   if (element === document.body || element === document.documentElement) return "";
   if (element instanceof HTMLLabelElement && element.control) return "";
-  if (scope.delegated || (style.cursor === "pointer" && !scope.pointer)) return "clickable";
+  const { cursor } = style;
+  if (scope.delegated || (cursor === "pointer" && !scope.pointer)) return "clickable";
   if (
     scope.served &&
     isList(element) &&
@@ -94,10 +95,10 @@ function unstatedRole(element, style, scope) {
   )
     return "clickable";
   // A grid's cells and column handles all listen, and listing each would bury its rows.
-  if (isResizeHandle(element, style)) return "";
+  if (isResizeHandle(element, cursor)) return "";
   if (statedRole(element) === "gridcell" && scope.inRow) return "";
   if (element.getAttribute("draggable") === "true") return "draggable";
-  if (/grab|move/.test(style.cursor) && getComputedStyle(parentOf(element) ?? element).cursor !== style.cursor) {
+  if (/grab|move/.test(cursor) && getComputedStyle(parentOf(element) ?? element).cursor !== cursor) {
     return "draggable";
   }
   const listens = listensFor(element);
@@ -107,7 +108,9 @@ function unstatedRole(element, style, scope) {
 
 /** @param {Element} element */
 function isDisabled(element) {
-  return element.matches(":disabled") || !!nearest(element, (at) => at.getAttribute("aria-disabled") === "true");
+  if (element.matches(":disabled,[aria-disabled=true],[aria-disabled=true] *")) return true;
+  const crossesRoots = element.getRootNode() !== document || element.closest("[slot]") || element.assignedSlot;
+  return !!crossesRoots && !!nearest(element, (at) => at.getAttribute("aria-disabled") === "true");
 }
 
 /** @param {Element} element @returns {element is HTMLInputElement} */

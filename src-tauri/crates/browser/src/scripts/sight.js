@@ -147,9 +147,8 @@ function reachableBox() {
   return { left, top: -scrollY, right: left + Math.max(scroller.scrollWidth, innerWidth), bottom: Infinity };
 }
 
-/** @returns {Scope} */
-function rootScope() {
-  const clip = reachableBox();
+/** @param {Box} clip @returns {Scope} */
+function rootScope(clip = reachableBox()) {
   return {
     clip,
     absoluteClip: clip,
@@ -264,16 +263,7 @@ function eachSeenText(element, scope, visit) {
 function seenText(element, limit) {
   const box = boxOf(element);
   const clip = { left: box.left - 2000, top: box.top - 2000, right: box.right + 2000, bottom: box.bottom + 2000 };
-  const scope = {
-    clip,
-    absoluteClip: clip,
-    opacity: 1,
-    pointer: false,
-    depth: 0,
-    delegated: false,
-    muted: false,
-    inRow: false,
-  };
+  const scope = rootScope(clip);
   let text = "";
   eachSeenText(element, scope, (piece) => {
     if (piece.trim() || !text.endsWith(" ")) text += piece.replace(/\s+/g, " ");

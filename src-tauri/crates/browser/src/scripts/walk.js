@@ -65,7 +65,7 @@ class Walk {
     const box = boxOf(element);
     const clip = clipFor(style, scope);
     const shows = this.shows(box, clip);
-    if (element.matches("input,select,textarea")) {
+    if (/^(input|select|textarea)$/.test(element.localName)) {
       const present = scope.opacity * presenceOf(style) >= FAINTEST_OPACITY && style.visibility === "visible";
       return this.field(element, box, scope, shows, present);
     }
@@ -128,7 +128,7 @@ class Walk {
   special(element, style, box, scope, inside) {
     const role = controlRole(element);
     if (role) return this.controlWithContents(element, role, style, box, scope, inside);
-    if (element.matches("iframe,frame,object,embed")) {
+    if (/^(iframe|frame|object|embed)$/.test(element.localName)) {
       if (widthOf(box) > 8 && heightOf(box) > 8)
         this.add(element, "frame", squash(element.getAttribute("title")), box, scope);
       return true;
@@ -137,7 +137,7 @@ class Walk {
       this.children(element, style, { ...inside, muted: true });
       return true;
     }
-    if (element.matches("canvas,video") || (element.localName === "svg" && areaOf(box) > 6000)) {
+    if (/^(canvas|video)$/.test(element.localName) || (element.localName === "svg" && areaOf(box) > 6000)) {
       const line = this.add(
         element,
         element.localName === "svg" ? "drawing" : element.localName,
