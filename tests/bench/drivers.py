@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Self
 
 ROOT = Path(__file__).resolve().parents[2]
-CHROMIUM = str(ROOT / "tests/bin/chromium-loopback")
+CHROMIUM = str(ROOT / "tests/bench/chromium")
 ERRAND = os.environ.get("ERRAND_BIN", str(ROOT / "target/release/errand"))
 PEERS = ROOT / "target/bench"
 MODULES = PEERS / "node_modules"

@@ -134,6 +134,9 @@ async fn a_script_runs_unasked_only_to_read_a_site_that_is_not_signed_in() {
     assert_eq!(world.site.take_reported().await, ["asked"]);
 
     world.sign_in("mail.test").await;
+    let thrown =
+        world.asked("evaluate", script("() => { throw document.querySelector('h1').textContent }"), Denied).await.1;
+    assert!(!thrown.contains("Inbox"), "{thrown}");
     let (question, result) =
         world.asked("evaluate", script("() => document.querySelector('h1').textContent"), Approved).await;
     assert!(question.text.contains("signed in to mail.test") && question.always.is_none(), "{question:?}");

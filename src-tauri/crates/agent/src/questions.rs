@@ -83,8 +83,14 @@ pub(crate) fn result_of(question: &Question, answer: &Answer) -> CallResult {
                 .to_owned(),
         ),
         (QuestionKind::Confirmation, _) => (Outcome::Done, "Got approval", "The person approved.".to_owned()),
+        (QuestionKind::Credentials, _) => (
+            Outcome::Skipped,
+            "Got your sign-in after the run had ended",
+            "Not run: the run had ended by the time the person answered. Open the sign-in page and call browser_login."
+                .to_owned(),
+        ),
         // An approval in time leads to the action itself, so this one outlived its run.
-        (QuestionKind::Approval | QuestionKind::PersonalApproval | QuestionKind::Credentials, _) => (
+        (QuestionKind::Approval | QuestionKind::PersonalApproval, _) => (
             Outcome::Skipped,
             "Got approval after the run had ended",
             "Not run: the person approved, but the run had ended by then. Call it again if it still applies."

@@ -127,6 +127,10 @@ impl Accounts for Desk {
         self.typed.lock().take().filter(|(typed_for, _)| typed_for == origin).map(|(_, credentials)| credentials)
     }
 
+    fn is_signed_in(&self, page: &Url) -> bool {
+        site_of(page).is_some_and(|site| self.signed_in_sites().includes(&site))
+    }
+
     async fn can_resume(&self, page: &Url) -> bool {
         let missing = self.holdings.lock().await.missing();
         self.profile.is_none() && site_of(page).is_some_and(|site| missing.contains(&site))

@@ -12,6 +12,7 @@ macro_rules! commands {
     ($($(#[doc = $doc:literal])* $name:ident { $($field:ident: $kind:ty),* } -> $response:ty;)*) => {
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
         #[serde(tag = "type", rename_all = "snake_case")]
+        #[allow(clippy::large_enum_variant, reason = "commands come one at a time, at a person's pace")]
         pub enum Command {
             $($(#[doc = $doc])* $name { $($field: $kind),* },)*
         }

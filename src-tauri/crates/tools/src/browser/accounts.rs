@@ -14,6 +14,8 @@ pub trait Accounts: Send + Sync {
     /// What the person has just typed into the secure form for this origin. It is given out once.
     fn take_typed(&self, origin: &str) -> Option<Credentials>;
 
+    fn is_signed_in(&self, page: &Url) -> bool;
+
     /// Whether the page's site has a kept sign-in that this browser has not been given.
     async fn can_resume(&self, page: &Url) -> bool;
 

@@ -31,10 +31,12 @@ impl Call for Evaluate {
                 could read it. Use the other tools, or open another page.";
             return Err(Failure::Told(refusal.to_owned()));
         }
-        let reads_only = page.context.read_by_script(&self.function, self.target.as_deref()).await?.is_some();
         let holder = page.context.page_of(self.target.as_deref()).await?.filter(|_| self.target.is_some());
-        let effect =
-            Effect::Script { page: holder.and_then(|address| address.parse().ok()).or(page.url()), reads_only };
+        let place = holder.and_then(|address| address.parse().ok()).or(page.url());
+        // Finding out means running it, and what it throws or how long it takes would tell of a signed-in page.
+        let reads_only = !place.as_ref().is_some_and(|place| page.accounts.is_signed_in(place))
+            && page.context.read_by_script(&self.function, self.target.as_deref()).await?.is_some();
+        let effect = Effect::Script { page: place, reads_only };
         Ok(Intent::new(effect, "Running a script in the page").showing("Script", &self.function))
     }
 
