@@ -182,8 +182,9 @@ async fn the_person_has_mouse_drag_wheel_dropdowns_dialogs_address_and_tabs() {
             .refusal(Command::SendInput { thread: world.thread.clone(), input: BrowserInput::Navigate { address } })
             .await;
     }
-    world.input(BrowserInput::Navigate { address: world.site.url("login") }).await;
-    world.arrives_at("/login").await;
+    let local = world.site.page("local", "<body onload=\"done('loaded')\">");
+    world.input(BrowserInput::Navigate { address: local }).await;
+    assert_eq!(world.site.take_reported().await, ["loaded"]);
     world.input(BrowserInput::Back).await;
     world.arrives_at("/inbox").await;
     world.input(BrowserInput::NewTab).await;
