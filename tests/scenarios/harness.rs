@@ -1,8 +1,9 @@
 //! An engine driven as the window drives it, and short ways to script a model and to read a log.
 
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use errand_engine::{Engine, Events};
+use errand_engine::{CallResult, Engine, Events, ToolSession};
 use errand_protocol::{
     Activity, Answer, Command, Entry, EntryBody, Error, Event, Outcome, Question, Response, RunStatus, ThreadId,
     ThreadSummary,
@@ -10,7 +11,7 @@ use errand_protocol::{
 use errand_tests::cli::{Home, PATIENCE};
 use errand_tests::model::{Reply, ScriptedModel};
 use rustix::process::{Pid, Signal, kill_process};
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio::process::Child;
 
 pub(crate) const SHOP: &str = "<h1>Shop</h1><button onclick=\"done('paid'); this.after('Paid')\">Pay</button>\
@@ -92,7 +93,10 @@ impl App {
     }
 
     pub(crate) async fn start(&self, task: &str) -> ThreadId {
-        match self.execute(Command::SendMessage { thread: None, text: task.to_owned() }).await {
+        match self
+            .execute(Command::SendMessage { thread: None, text: task.to_owned(), options: Default::default() })
+            .await
+        {
             Response::SendMessage(thread) => thread,
             other => panic!("{other:?}"),
         }
@@ -106,7 +110,12 @@ impl App {
     }
 
     pub(crate) async fn say(&self, thread: &ThreadId, text: &str) {
-        self.execute(Command::SendMessage { thread: Some(thread.clone()), text: text.to_owned() }).await;
+        self.execute(Command::SendMessage {
+            thread: Some(thread.clone()),
+            text: text.to_owned(),
+            options: Default::default(),
+        })
+        .await;
     }
 
     pub(crate) async fn stop(&self, thread: &ThreadId) {
@@ -176,5 +185,60 @@ impl App {
 
     pub(crate) async fn done(&self, thread: &ThreadId) {
         assert_eq!(self.ending(thread).await, (RunStatus::Done, None), "{:#?}", self.log(thread).await);
+    }
+}
+
+/// A thread whose tools are called one at a time through the gate, as by an MCP client that cannot ask.
+pub(crate) struct Bench {
+    pub(crate) app: App,
+    session: ToolSession,
+    /// The thread's folder.
+    pub(crate) folder: PathBuf,
+    pub(crate) thread: ThreadId,
+    pub(crate) home: Home,
+}
+
+impl Bench {
+    pub(crate) async fn open() -> Self {
+        Self::in_home(Home::new()).await
+    }
+
+    pub(crate) async fn in_home(home: Home) -> Self {
+        let app = App::open(&home);
+        let session = app.engine.tool_session(Vec::new(), "Nobody can be asked.").unwrap();
+        let mut bench = Self { app, session, folder: PathBuf::new(), thread: ThreadId(String::new()), home };
+        bench.done("list_files", json!({})).await;
+        bench.thread = bench.app.threads("").await.remove(0).id;
+        bench.folder = bench.home.store().folder(&bench.thread);
+        bench
+    }
+
+    pub(crate) fn put(&self, path: &str, bytes: impl AsRef<[u8]>) {
+        let path = self.folder.join(path);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, bytes).unwrap();
+    }
+
+    pub(crate) async fn call(&self, tool: &str, arguments: Value) -> CallResult {
+        let nobody = None::<fn(Question) -> std::future::Ready<Answer>>;
+        self.session.call(tool.to_owned(), arguments.to_string(), nobody).await.unwrap()
+    }
+
+    /// The text of a call that must succeed.
+    pub(crate) async fn done(&self, tool: &str, arguments: Value) -> String {
+        let result = self.call(tool, arguments).await;
+        assert_eq!(result.outcome, Outcome::Done, "{}", result.output.text);
+        result.output.text
+    }
+
+    /// The text of a call that must fail or be refused, and leave the run alive.
+    pub(crate) async fn refused(&self, tool: &str, arguments: Value) -> String {
+        let result = self.call(tool, arguments).await;
+        assert!(result.outcome != Outcome::Done && result.fatal.is_none(), "{}", result.output.text);
+        result.output.text
+    }
+
+    pub(crate) async fn close(self) {
+        self.app.quit().await;
     }
 }

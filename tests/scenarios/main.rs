@@ -2,8 +2,10 @@
 
 mod browser;
 mod engine;
+mod files;
 mod harness;
 mod model;
 mod project;
+mod shell;
 mod trust;
 mod window;

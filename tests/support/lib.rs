@@ -5,6 +5,7 @@ pub mod cli;
 pub mod keyring;
 pub mod mcp;
 pub mod model;
+pub mod office;
 pub mod portal;
 pub mod site;
 pub mod wiki;

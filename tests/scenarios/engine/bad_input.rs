@@ -19,7 +19,7 @@ async fn fails_with(home: &Home, task: &str, code: &str) -> String {
     }
     let thread = finished["thread"].as_str().unwrap().to_owned();
     let log = home.store().entries(&ThreadId(thread.clone()), 0).unwrap();
-    assert_eq!(log[0].body, EntryBody::UserMessage { text: task.to_owned() });
+    assert_eq!(log[0].body, EntryBody::UserMessage { text: task.to_owned(), attachments: Vec::new() });
     thread
 }
 
@@ -103,8 +103,8 @@ async fn input_past_its_limit_and_unknown_threads_are_refused() {
     let app = App::open(&home);
     let thread = app.complete(&"é".repeat(100_000)).await;
     for command in [
-        Command::SendMessage { thread: None, text: " \n".into() },
-        Command::SendMessage { thread: None, text: "é".repeat(100_001) },
+        Command::SendMessage { thread: None, text: " \n".into(), options: Default::default() },
+        Command::SendMessage { thread: None, text: "é".repeat(100_001), options: Default::default() },
         Command::RenameThread { thread: thread.clone(), title: "\t".into() },
         Command::RenameThread { thread, title: "é".repeat(201) },
         Command::ListThreads { search: Some("é".repeat(1_001)) },
@@ -113,7 +113,7 @@ async fn input_past_its_limit_and_unknown_threads_are_refused() {
     }
     let unknown = || ThreadId("..".into());
     for command in [
-        Command::SendMessage { thread: Some(unknown()), text: "Hello".into() },
+        Command::SendMessage { thread: Some(unknown()), text: "Hello".into(), options: Default::default() },
         Command::DeleteThread { thread: unknown() },
         Command::Stop { thread: unknown() },
         Command::Continue { thread: unknown() },

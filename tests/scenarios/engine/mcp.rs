@@ -148,7 +148,11 @@ async fn a_call_is_dropped_by_its_client_by_the_window_and_by_the_end_of_input()
 
     wire.begin("browser_navigate", slow.clone()).await;
     app.action_under_way(&thread).await;
-    let message = Command::SendMessage { thread: Some(thread.clone()), text: "Nobody would read this".into() };
+    let message = Command::SendMessage {
+        thread: Some(thread.clone()),
+        text: "Nobody would read this".into(),
+        options: Default::default(),
+    };
     assert_eq!(app.refusal(message).await.code, ErrorCode::InvalidInput);
     app.stop(&thread).await;
     assert_eq!(wire.result().await["isError"], true);

@@ -11,7 +11,7 @@ use super::root;
 const LAYERS: [&[&str]; 6] =
     [&["desktop", "cli"], &["engine"], &["tools", "model", "store"], &["agent"], &["policy"], &["protocol"]];
 /// These depend on none of ours, and serve the layers above the agent.
-const LEAVES: [&str; 3] = ["browser", "vault", "files"];
+const LEAVES: [&str; 4] = ["browser", "vault", "files", "sandbox"];
 
 #[test]
 fn crate_dependencies_run_one_way() {

@@ -89,7 +89,14 @@ async fn a_profile_keeps_everything_under_the_keyrings_key_for_one_process_at_a_
     let mut world = world!();
     let start = async |world: &mut super::world::World| {
         world.model.push(Reply::text("Ready."));
-        let started = world.app.execute(Command::StartInProfile { profile: "Work".into(), text: "Hello".into() }).await;
+        let started = world
+            .app
+            .execute(Command::StartInProfile {
+                profile: "Work".into(),
+                text: "Hello".into(),
+                options: Default::default(),
+            })
+            .await;
         let Response::StartInProfile(thread) = started else { unreachable!() };
         world.thread = thread;
         world.app.ending(&world.thread).await

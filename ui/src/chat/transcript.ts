@@ -164,6 +164,7 @@ export function transcribe(log: Entry[]): Transcript {
       case "run_started":
         profile = body.profile ?? profile;
         break;
+      case "file_presented":
       case "private_site_read":
       case "rewound":
         break;

@@ -28,6 +28,11 @@ export type AskRule = { site: string,
 words: string, };
 
 /**
+ * A file to copy into the thread's folder.
+ */
+export type Attachment = { "type": "path", path: string, } | { "type": "bytes", name: string, base64: string, };
+
+/**
  * What the person does in the live view. None of it is recorded. Points are fractions of the frame's size.
  */
 export type BrowserInput = { "type": "mouse", action: MouseAction, x: number, y: number, button: number, buttons: number, clicks: number, modifiers: Array<string>, } | { "type": "wheel", x: number, y: number, delta_x: number, delta_y: number, } | { "type": "key", key: string, modifiers: Array<string>, } | { "type": "text", text: string, } | { "type": "choose", index: number, } | { "type": "answer_dialog", accept: boolean, text: string | null, } | { "type": "navigate", address: string, } | { "type": "back" } | { "type": "forward" } | { "type": "reload" } | { "type": "new_tab" } | { "type": "select_tab", index: number, } | { "type": "close_tab", index: number, };
@@ -75,7 +80,7 @@ image: string | null, };
 
 export type CardValue = { label: string, value: string, };
 
-export type Command = { "type": "list_threads", search: string | null, } | { "type": "read_thread", thread: ThreadId, } | { "type": "rename_thread", thread: ThreadId, title: string, } | { "type": "delete_thread", thread: ThreadId, } | { "type": "send_message", thread: ThreadId | null, text: string, } | { "type": "start_in_profile", profile: string, text: string, } | { "type": "edit_message", thread: ThreadId, seq: number, text: string, } | { "type": "continue", thread: ThreadId, } | { "type": "answer_question", thread: ThreadId, question: number, answer: Answer, } | { "type": "provide_credentials", thread: ThreadId, question: number, credentials: Credentials, } | { "type": "stop", thread: ThreadId, } | { "type": "read_browser", thread: ThreadId, } | { "type": "close_browser", thread: ThreadId, } | { "type": "take_over", thread: ThreadId, } | { "type": "send_input", thread: ThreadId, input: BrowserInput, } | { "type": "open_real_window", thread: ThreadId, } | { "type": "hand_back", thread: ThreadId, } | { "type": "answer_sign_in_offer", thread: ThreadId, keep: boolean, } | { "type": "read_screenshot", thread: ThreadId, image: string, } | { "type": "read_settings", } | { "type": "save_settings", settings: Settings, key: KeySource, } | { "type": "read_accounts", } | { "type": "save_login", login: LoginDraft, } | { "type": "remove_login", id: string, } | { "type": "import_logins", file: Secret, } | { "type": "sign_out", site: string, } | { "type": "create_profile", name: string, } | { "type": "delete_profile", name: string, } | { "type": "list_permissions", } | { "type": "revoke_permission", permit: Permit, } | { "type": "discover_models", } | { "type": "list_models", endpoint: Endpoint, } | { "type": "test_connection", endpoint: Endpoint, model: string, };
+export type Command = { "type": "list_threads", search: string | null, } | { "type": "read_thread", thread: ThreadId, } | { "type": "rename_thread", thread: ThreadId, title: string, } | { "type": "delete_thread", thread: ThreadId, } | { "type": "send_message", thread: ThreadId | null, text: string, options: MessageOptions, } | { "type": "start_in_profile", profile: string, text: string, options: MessageOptions, } | { "type": "edit_message", thread: ThreadId, seq: number, text: string, } | { "type": "continue", thread: ThreadId, } | { "type": "answer_question", thread: ThreadId, question: number, answer: Answer, } | { "type": "provide_credentials", thread: ThreadId, question: number, credentials: Credentials, } | { "type": "stop", thread: ThreadId, } | { "type": "read_browser", thread: ThreadId, } | { "type": "close_browser", thread: ThreadId, } | { "type": "take_over", thread: ThreadId, } | { "type": "send_input", thread: ThreadId, input: BrowserInput, } | { "type": "open_real_window", thread: ThreadId, } | { "type": "hand_back", thread: ThreadId, } | { "type": "answer_sign_in_offer", thread: ThreadId, keep: boolean, } | { "type": "read_screenshot", thread: ThreadId, image: string, } | { "type": "list_files", thread: ThreadId, } | { "type": "preview_file", thread: ThreadId, path: string, } | { "type": "read_rows", thread: ThreadId, path: string, sheet: number, from: number, count: number, } | { "type": "read_settings", } | { "type": "save_settings", settings: Settings, key: KeySource, } | { "type": "read_accounts", } | { "type": "save_login", login: LoginDraft, } | { "type": "remove_login", id: string, } | { "type": "import_logins", file: Secret, } | { "type": "sign_out", site: string, } | { "type": "create_profile", name: string, } | { "type": "delete_profile", name: string, } | { "type": "list_permissions", } | { "type": "revoke_permission", permit: Permit, } | { "type": "discover_models", } | { "type": "list_models", endpoint: Endpoint, } | { "type": "test_connection", endpoint: Endpoint, model: string, };
 
 /**
  * What makes an action worth a question.
@@ -130,7 +135,7 @@ export type Entry = {
  */
 seq: number, created_at: number, body: EntryBody, };
 
-export type EntryBody = { "type": "user_message", text: string, } | { "type": "run_started", model: string, time_zone: string,
+export type EntryBody = { "type": "user_message", text: string, attachments?: Array<FileInfo>, } | { "type": "run_started", model: string, time_zone: string,
 /**
  * The persistent profile that the thread browses in.
  */
@@ -146,7 +151,7 @@ text: string,
 /**
  * An image that the model asked for, as the name of a file in the thread's screenshots.
  */
-image: string | null, } | { "type": "screenshot_taken", call_id: string, image: string, } | { "type": "question_asked" } & Question | { "type": "question_answered", question: number, answer: Answer, } | { "type": "private_site_read", site: string, } | { "type": "handed_back", site: string | null, view: string, } | { "type": "rewound", from: number, } | { "type": "run_finished", status: RunStatus, error: ErrandError | null, };
+image: string | null, } | { "type": "screenshot_taken", call_id: string, image: string, } | { "type": "file_presented", file: FileInfo, copy: string | null, } | { "type": "question_asked" } & Question | { "type": "question_answered", question: number, answer: Answer, } | { "type": "private_site_read", site: string, } | { "type": "handed_back", site: string | null, view: string, } | { "type": "rewound", from: number, } | { "type": "run_finished", status: RunStatus, error: ErrandError | null, };
 
 /**
  * What went wrong and what to do about it, each as a whole sentence.
@@ -155,7 +160,17 @@ export type ErrandError = { code: ErrorCode, cause: string, next_step: string, }
 
 export type ErrorCode = "invalid_input" | "not_found" | "not_configured" | "model_auth" | "model_unreachable" | "model_timeout" | "model_rate_limited" | "model_rejected" | "model_stream_cut" | "context_overflow" | "no_browser" | "browser_failed" | "keyring" | "storage" | "limit" | "interrupted" | "internal";
 
-export type Event = { "type": "thread_changed", summary: ThreadSummary, } | { "type": "thread_deleted", thread: ThreadId, } | { "type": "entry", thread: ThreadId, entry: Entry, } | { "type": "delta", thread: ThreadId, kind: DeltaKind, text: string, } | { "type": "retrying", thread: ThreadId, error: ErrandError, attempt: number, delay_ms: number, } | { "type": "browser", thread: ThreadId, state: BrowserState, };
+export type Event = { "type": "thread_changed", summary: ThreadSummary, } | { "type": "thread_deleted", thread: ThreadId, } | { "type": "entry", thread: ThreadId, entry: Entry, } | { "type": "delta", thread: ThreadId, kind: DeltaKind, text: string, } | { "type": "output", thread: ThreadId, text: string, } | { "type": "retrying", thread: ThreadId, error: ErrandError, attempt: number, delay_ms: number, } | { "type": "browser", thread: ThreadId, state: BrowserState, };
+
+export type FileInfo = {
+/**
+ * From the thread's folder, with `/` between its parts.
+ */
+path: string,
+/**
+ * In bytes.
+ */
+size: number, modified_at: number, };
 
 /**
  * The element last acted on, in fractions of the frame's width and height.
@@ -204,6 +219,11 @@ password: Secret | null,
  * A Base32 seed or an `otpauth:` address. `None` keeps the saved one, and an empty one removes it.
  */
 totp: Secret | null, stay_signed_in: boolean, };
+
+/**
+ * What goes with a message besides its words.
+ */
+export type MessageOptions = { attachments: Array<Attachment>, };
 
 export type ModelReply = { text: string, reasoning: string, calls: Array<ToolCall>, usage: Usage | null, };
 
@@ -258,6 +278,8 @@ export type Permit = { "type": "site", site: string, } | { "type": "login", logi
 
 export type Preset = { name: string, base_url: string, needs_key: boolean, };
 
+export type Preview = { "type": "text", text: string, };
+
 /**
  * In US dollars for a million tokens. It is known once `input` and `output` are.
  */
@@ -290,7 +312,7 @@ export type QuestionKind = "text" | "confirmation" | "approval" | "personal_appr
 /**
  * The answer to the command of the same name.
  */
-export type Response = { "type": "list_threads", "value": Array<ThreadSummary> } | { "type": "read_thread", "value": Array<Entry> } | { "type": "rename_thread", "value": null } | { "type": "delete_thread", "value": null } | { "type": "send_message", "value": ThreadId } | { "type": "start_in_profile", "value": ThreadId } | { "type": "edit_message", "value": null } | { "type": "continue", "value": null } | { "type": "answer_question", "value": null } | { "type": "provide_credentials", "value": null } | { "type": "stop", "value": null } | { "type": "read_browser", "value": BrowserState } | { "type": "close_browser", "value": null } | { "type": "take_over", "value": null } | { "type": "send_input", "value": Dropdown | null } | { "type": "open_real_window", "value": null } | { "type": "hand_back", "value": null } | { "type": "answer_sign_in_offer", "value": null } | { "type": "read_screenshot", "value": string } | { "type": "read_settings", "value": SettingsView } | { "type": "save_settings", "value": SettingsView } | { "type": "read_accounts", "value": Accounts } | { "type": "save_login", "value": Login } | { "type": "remove_login", "value": null } | { "type": "import_logins", "value": ImportReport } | { "type": "sign_out", "value": null } | { "type": "create_profile", "value": null } | { "type": "delete_profile", "value": null } | { "type": "list_permissions", "value": Array<Permission> } | { "type": "revoke_permission", "value": null } | { "type": "discover_models", "value": Array<Discovered> } | { "type": "list_models", "value": Array<string> } | { "type": "test_connection", "value": null };
+export type Response = { "type": "list_threads", "value": Array<ThreadSummary> } | { "type": "read_thread", "value": Array<Entry> } | { "type": "rename_thread", "value": null } | { "type": "delete_thread", "value": null } | { "type": "send_message", "value": ThreadId } | { "type": "start_in_profile", "value": ThreadId } | { "type": "edit_message", "value": null } | { "type": "continue", "value": null } | { "type": "answer_question", "value": null } | { "type": "provide_credentials", "value": null } | { "type": "stop", "value": null } | { "type": "read_browser", "value": BrowserState } | { "type": "close_browser", "value": null } | { "type": "take_over", "value": null } | { "type": "send_input", "value": Dropdown | null } | { "type": "open_real_window", "value": null } | { "type": "hand_back", "value": null } | { "type": "answer_sign_in_offer", "value": null } | { "type": "read_screenshot", "value": string } | { "type": "list_files", "value": Array<FileInfo> } | { "type": "preview_file", "value": Preview } | { "type": "read_rows", "value": Array<Array<string>> } | { "type": "read_settings", "value": SettingsView } | { "type": "save_settings", "value": SettingsView } | { "type": "read_accounts", "value": Accounts } | { "type": "save_login", "value": Login } | { "type": "remove_login", "value": null } | { "type": "import_logins", "value": ImportReport } | { "type": "sign_out", "value": null } | { "type": "create_profile", "value": null } | { "type": "delete_profile", "value": null } | { "type": "list_permissions", "value": Array<Permission> } | { "type": "revoke_permission", "value": null } | { "type": "discover_models", "value": Array<Discovered> } | { "type": "list_models", "value": Array<string> } | { "type": "test_connection", "value": null };
 
 export type RunStatus = "done" | "failed" | "stopped" | "limited" | "waiting";
 
@@ -328,7 +350,11 @@ max_minutes: number,
 /**
  * In US dollars, for one run. It needs the model's price.
  */
-max_cost: number | null, theme: Theme, };
+max_cost: number | null,
+/**
+ * It gets a copy of each presented file.
+ */
+output_folder: string | null, theme: Theme, };
 
 /**
  * Everything that the settings page shows.

@@ -82,8 +82,9 @@ export async function sendDraft(thread: ThreadId) {
 
 async function sendMessage(thread: ThreadId, text: string): Promise<ThreadId> {
   const profile = thread === NEW_THREAD ? useSession.getState().newThreadProfile : null;
-  if (profile === null) return execute({ type: "send_message", thread: thread || null, text });
-  const started = await execute({ type: "start_in_profile", profile, text });
+  const options = { attachments: [] };
+  if (profile === null) return execute({ type: "send_message", thread: thread || null, text, options });
+  const started = await execute({ type: "start_in_profile", profile, text, options });
   // A profile opens all its sign-ins to an errand, so it is chosen afresh for each.
   useSession.setState({ newThreadProfile: null });
   return started;

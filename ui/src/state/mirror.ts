@@ -50,6 +50,8 @@ export function applyEvent(mirror: Mirror, event: Event): Mirror {
       reply[event.kind] += event.text;
       return { ...mirror, replies: { ...replies, [event.thread]: reply } };
     }
+    case "output":
+      return mirror;
     case "retrying":
       return { ...mirror, replies: { ...replies, [event.thread]: { text: "", reasoning: "", retry: event } } };
     case "browser":

@@ -1,6 +1,6 @@
 //! The messages of the prompt, built from the log. They only ever grow at their end, so caches keep working.
 
-use errand_protocol::{Entry, EntryBody, ModelReply, Outcome};
+use errand_protocol::{Entry, EntryBody, FileInfo, ModelReply, Outcome};
 use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
@@ -48,7 +48,7 @@ impl Conversation {
             self.prompt.messages.pop();
         }
         match &entry.body {
-            EntryBody::UserMessage { text } => self.next_turn.push(text.clone()),
+            EntryBody::UserMessage { text, attachments } => self.next_turn.push(with_attachments(text, attachments)),
             EntryBody::RunStarted { time_zone, browser_closed, .. } => {
                 if self.next_turn.is_empty() && matches!(self.prompt.messages.last(), Some(Message::Assistant(_))) {
                     self.next_turn.push(CARRY_ON.to_owned());
@@ -72,6 +72,7 @@ impl Conversation {
                 self.next_turn.push(format!("{HANDED_BACK}\n{}", fence(view)));
             }
             EntryBody::ActionStarted { .. }
+            | EntryBody::FilePresented { .. }
             | EntryBody::PrivateSiteRead { .. }
             | EntryBody::ScreenshotTaken { .. }
             | EntryBody::QuestionAsked(_)
@@ -99,6 +100,11 @@ impl Conversation {
         }
         self.prompt.messages.push(Message::Assistant(reply));
     }
+}
+
+fn with_attachments(text: &str, attachments: &[FileInfo]) -> String {
+    let listed = attachments.iter().map(|FileInfo { path, size, .. }| format!("\n(Attached: {path:?}, {size} bytes)"));
+    text.to_owned() + &listed.collect::<String>()
 }
 
 pub(crate) fn is_empty(reply: &ModelReply) -> bool {

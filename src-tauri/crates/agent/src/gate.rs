@@ -53,10 +53,11 @@ impl Gate {
         let output = &mut result.output;
         output.text.extend(aftermath.notes.iter().map(|note| format!("\n{note}")));
         (output.text, output.summary) = (self.guard.redact(&output.text), self.guard.redact(&output.summary));
-        result.truncate();
+        result.spill(&*journal.log);
         let image = result.output.image.as_ref().map(|jpeg| journal.log.save_image(jpeg)).transpose()?;
+        let records = std::mem::take(&mut result.output.records);
         journal.write(|history| {
-            [history.newly_read(aftermath.private_sites), vec![result.to_entry(&call.id, image)]].concat()
+            [history.newly_read(aftermath.private_sites), vec![result.to_entry(&call.id, image)], records].concat()
         })?;
         Ok(result)
     }

@@ -123,7 +123,7 @@ impl History {
     pub(crate) fn apply(&mut self, entry: &Entry) {
         self.last_seq = entry.seq;
         match &entry.body {
-            EntryBody::UserMessage { text } => {
+            EntryBody::UserMessage { text, .. } => {
                 self.unread_messages += 1;
                 self.grants.add_named_in(text);
             }
@@ -150,7 +150,7 @@ impl History {
             EntryBody::QuestionAnswered { question, answer } => self.record_answer(*question, answer),
             EntryBody::RunFinished { status, .. } => self.status = Some(*status),
             // A thread is rewound only between runs, and `new` deals with that.
-            EntryBody::ScreenshotTaken { .. } | EntryBody::Rewound { .. } => {}
+            EntryBody::ScreenshotTaken { .. } | EntryBody::FilePresented { .. } | EntryBody::Rewound { .. } => {}
         }
     }
 

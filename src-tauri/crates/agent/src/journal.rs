@@ -23,6 +23,9 @@ pub trait Log: Send + Sync {
     fn save_image(&self, jpeg: &[u8]) -> Result<String, Error>;
 
     fn read_image(&self, name: &str) -> Option<Vec<u8>>;
+
+    /// Keeps a result that is too long for the prompt, and returns its path in the thread's folder.
+    fn save_text(&self, text: &str) -> Result<String, Error>;
 }
 
 pub struct Journal {

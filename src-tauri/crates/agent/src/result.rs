@@ -2,10 +2,12 @@
 
 use errand_protocol::{EntryBody, Error, Outcome};
 
-use crate::{ToolError, ToolOutput};
+use crate::{Log, ToolError, ToolOutput};
 
-/// In characters. Tools keep to 12,000 by themselves, so this only catches one that could not.
+/// In characters. It leaves room for a whole view and the notes that go with it.
 const RESULT_LIMIT: usize = 16_000;
+/// How much of a longer result its caller is shown.
+const RESULT_START: usize = 4_000;
 
 pub struct CallResult {
     pub outcome: Outcome,
@@ -70,13 +72,15 @@ impl CallResult {
         Self::new(outcome, format!("{doing} {ending}"), text)
     }
 
-    pub(crate) fn truncate(&mut self) {
-        let text = &mut self.output.text;
-        if let Some((end, _)) = text.char_indices().nth(RESULT_LIMIT) {
-            let left_out = text[end..].chars().count();
-            text.truncate(end);
-            *text +=
-                &format!("\n[Cut at {RESULT_LIMIT} characters; {left_out} more left out. Ask for a smaller part.]");
+    /// Moves a long result to a file, leaving its start and that file's path.
+    pub(crate) fn spill(&mut self, log: &dyn Log) {
+        let (length, text) = (self.output.text.chars().count(), &mut self.output.text);
+        if length > RESULT_LIMIT {
+            let rest = match log.save_text(text) {
+                Ok(path) => format!("All of it is in {path}, for read_file or search_files."),
+                Err(error) => format!("The rest is lost. {}", error.cause),
+            };
+            *text = format!("{text:.RESULT_START$}\n[This is the start of {length} characters. {rest}]");
         }
     }
 

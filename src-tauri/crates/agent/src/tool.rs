@@ -4,7 +4,7 @@
 
 use async_trait::async_trait;
 use errand_policy::Effect;
-use errand_protocol::{CardValue, Error};
+use errand_protocol::{CardValue, EntryBody, Error};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
@@ -60,6 +60,8 @@ pub struct ToolOutput {
     pub page_changed: bool,
     /// The page may look different, so the step's history gets a screenshot.
     pub visible: bool,
+    /// Logged in one write with the result, such as a presented file.
+    pub records: Vec<EntryBody>,
 }
 
 #[derive(Debug)]

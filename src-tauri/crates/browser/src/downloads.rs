@@ -4,11 +4,14 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use cap_std::ambient_authority;
+use cap_std::fs::{Dir, OpenOptions};
 use chromiumoxide::cdp::browser_protocol::browser::CancelDownloadParams;
 
 use crate::Notice;
 use crate::state::Link;
 
+const FOLDER: &str = "downloads";
 const LARGEST_DOWNLOAD: f64 = 2e9;
 
 #[derive(Default)]
@@ -70,25 +73,24 @@ impl Download {
     }
 }
 
+/// Anything in the context's folder may be a link that a command has made, so paths are opened beneath it.
 fn move_into(folder: &Path, name: &str, staged: &Path) -> io::Result<(PathBuf, u64)> {
     std::fs::create_dir_all(folder)?;
+    let root = Dir::open_ambient_dir(folder, ambient_authority())?;
+    root.create_dir_all(FOLDER)?;
     let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
-    let mut path = folder.join(name);
-    for copy in 2.. {
-        match File::create_new(&path) {
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
-                path = folder.join(format!("{stem} ({copy}){extension}"));
-            }
-            created => {
-                created?;
-                break;
-            }
+    let (mut path, mut copy) = (Path::new(FOLDER).join(name), 1);
+    let mut file = loop {
+        match root.open_with(&path, OpenOptions::new().write(true).create_new(true)) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => copy += 1,
+            created => break created?,
         }
-    }
+        path.set_file_name(format!("{stem} ({copy}){extension}"));
+    };
     // The profile is often on another file system, where a rename cannot reach.
-    let bytes = std::fs::copy(staged, &path)?;
+    let bytes = io::copy(&mut File::open(staged)?, &mut file)?;
     std::fs::remove_file(staged)?;
-    Ok((path, bytes))
+    Ok((folder.join(path), bytes))
 }
 
 /// The site chooses the name, so it must not be able to choose the folder or hide the file.

@@ -93,7 +93,13 @@ impl Pending {
             "y" | "yes" | "approve" => Answer::Approved,
             "always" => Answer::Always,
             "n" | "no" | "deny" => Answer::Denied,
-            _ => return Command::SendMessage { thread: Some(thread), text: typed.to_owned() },
+            _ => {
+                return Command::SendMessage {
+                    thread: Some(thread),
+                    text: typed.to_owned(),
+                    options: Default::default(),
+                };
+            }
         };
         Command::AnswerQuestion { thread, question: self.seq, answer }
     }

@@ -1,5 +1,6 @@
 //! Following one run through its events, and telling it in words or as JSON.
 
+use errand_engine::Engine;
 use errand_protocol::{Entry, EntryBody, Error, Event, Outcome, RunStatus, ThreadId};
 use serde_json::json;
 
@@ -18,12 +19,19 @@ pub(crate) struct Standing {
     pub(crate) pending: Option<Pending>,
     pub(crate) ending: Option<(RunStatus, Option<Error>)>,
     answer: Option<String>,
+    /// The paths of the files presented since the person's last task.
+    files: Vec<String>,
 }
 
 impl Standing {
     pub(crate) fn apply(&mut self, entry: &Entry) {
         match &entry.body {
             EntryBody::RunStarted { .. } => (self.ending, self.answer) = (None, None),
+            EntryBody::FilePresented { file, .. } => {
+                self.files.retain(|path| *path != file.path);
+                self.files.push(file.path.clone());
+            }
+            EntryBody::UserMessage { .. } if matches!(self.ending, Some((RunStatus::Done, _))) => self.files.clear(),
             EntryBody::ModelReplied(reply) => {
                 self.answer = reply.calls.is_empty().then(|| reply.text.trim().to_owned());
             }
@@ -44,6 +52,7 @@ impl Standing {
 }
 
 pub(crate) struct Report {
+    engine: Engine,
     pub(crate) thread: ThreadId,
     pub(crate) standing: Standing,
     format: Format,
@@ -52,16 +61,21 @@ pub(crate) struct Report {
 }
 
 impl Report {
-    pub(crate) fn start(thread: ThreadId, earlier: Standing, format: Format) -> Self {
+    pub(crate) fn start(engine: Engine, thread: ThreadId, earlier: Standing, format: Format) -> Self {
         match format {
             Format::Words => output::progress(&format!("Thread {thread}")),
             Format::Json => output::json(&json!({"type": "started", "thread": thread})),
         }
-        Self { thread, standing: Standing { ending: None, ..earlier }, format, begun: false }
+        let files = if matches!(earlier.ending, Some((RunStatus::Done, _))) { Vec::new() } else { earlier.files };
+        Self { engine, thread, standing: Standing { ending: None, files, ..earlier }, format, begun: false }
     }
 
     pub(crate) fn tell(&mut self, event: &Event) {
-        let (Event::Entry { thread, .. } | Event::Delta { thread, .. } | Event::Retrying { thread, .. }) = event else {
+        let (Event::Entry { thread, .. }
+        | Event::Delta { thread, .. }
+        | Event::Output { thread, .. }
+        | Event::Retrying { thread, .. }) = event
+        else {
             return;
         };
         if *thread != self.thread {
@@ -76,6 +90,7 @@ impl Report {
         match (self.format, event) {
             (Format::Json, _) => output::json(&json!(event)),
             (_, Event::Entry { entry, .. }) => narrate(&entry.body),
+            (_, Event::Output { text, .. }) => text.lines().for_each(|line| output::progress(&format!("  {line}"))),
             (_, Event::Retrying { error, delay_ms, .. }) => {
                 output::progress(&format!("{} Trying again in {} s.", error.cause, delay_ms.div_ceil(1000)));
             }
@@ -87,7 +102,9 @@ impl Report {
     }
 
     pub(crate) fn finish(self, status: RunStatus, error: Option<Error>) -> Exit {
-        let Self { thread, standing, format, .. } = self;
+        let Self { engine, thread, standing, format, .. } = self;
+        let files = standing.files.iter().filter_map(|path| engine.locate_file(&thread, path).ok());
+        let files: Vec<_> = files.map(|path| path.to_string_lossy().into_owned()).collect();
         let answer = standing.answer.filter(|_| status == RunStatus::Done);
         let pending = standing.pending.filter(|_| status == RunStatus::Waiting);
         if let Some(error) = &error {
@@ -102,9 +119,12 @@ impl Report {
             }
         }
         match format {
-            Format::Words => answer.iter().for_each(|answer| output::result(answer)),
+            Format::Words => {
+                files.iter().for_each(|file| output::progress(&format!("File: {file}")));
+                answer.iter().for_each(|answer| output::result(answer));
+            }
             Format::Json => output::json(&json!({
-                "type": "finished", "thread": thread, "status": status, "answer": answer, "files": [],
+                "type": "finished", "thread": thread, "status": status, "answer": answer, "files": files,
                 "error": error, "question": pending.map(|pending| pending.question),
             })),
         }

@@ -4,7 +4,7 @@ use std::io::IsTerminal;
 use std::pin::pin;
 
 use errand_engine::{Engine, Environment, Events, Overrides};
-use errand_protocol::{Activity, Command, Error, Event, Response, RunStatus, ThreadId};
+use errand_protocol::{Activity, Attachment, Command, Error, Event, MessageOptions, Response, RunStatus, ThreadId};
 use tokio::task::JoinSet;
 
 use crate::report::{Format, Report, Standing};
@@ -23,6 +23,9 @@ pub(crate) struct Arguments {
     /// Go on in this thread instead of starting a new one.
     #[arg(long, value_name = "ID")]
     thread: Option<String>,
+    /// Copy this file into the thread's folder, for the agent to read or upload. It can be repeated.
+    #[arg(long, value_name = "FILE")]
+    attach: Vec<String>,
     /// Browse in this persistent profile, which is created if it is new.
     #[arg(long, value_name = "NAME", conflicts_with = "thread")]
     profile: Option<String>,
@@ -48,8 +51,9 @@ pub(crate) async fn run(arguments: Arguments) -> Result<Exit, Error> {
     };
     let engine = Engine::open_with(Environment::from_process(), overrides)?;
     let mut events = engine.subscribe();
-    let (thread, earlier) = send(&engine, arguments.thread.map(ThreadId), arguments.profile, arguments.task).await?;
-    let mut report = Report::start(thread, earlier, if arguments.json { Format::Json } else { Format::Words });
+    let format = if arguments.json { Format::Json } else { Format::Words };
+    let (thread, earlier) = send(&engine, arguments).await?;
+    let mut report = Report::start(engine.clone(), thread, earlier, format);
 
     let followed = follow(&engine, &mut events, &mut report, termination).await;
     let exit = match (followed, report.standing.ending.take()) {
@@ -70,12 +74,10 @@ pub(crate) async fn run(arguments: Arguments) -> Result<Exit, Error> {
 }
 
 /// Returns the thread, and where it stood before.
-async fn send(
-    engine: &Engine,
-    thread: Option<ThreadId>,
-    profile: Option<String>,
-    text: String,
-) -> Result<(ThreadId, Standing), Error> {
+async fn send(engine: &Engine, arguments: Arguments) -> Result<(ThreadId, Standing), Error> {
+    let Arguments { task: text, thread, profile, attach, .. } = arguments;
+    let thread = thread.map(ThreadId);
+    let options = MessageOptions { attachments: attach.into_iter().map(|path| Attachment::Path { path }).collect() };
     let mut standing = Standing::default();
     if let Some(thread) = &thread
         && let Response::ReadThread(entries) = engine.execute(Command::ReadThread { thread: thread.clone() }).await?
@@ -83,9 +85,9 @@ async fn send(
         entries.iter().for_each(|entry| standing.apply(entry));
     }
     let command = match (thread.clone(), standing.pending.take(), profile) {
-        (Some(thread), Some(pending), _) => pending.answer_with(thread, &text),
-        (.., Some(profile)) => Command::StartInProfile { profile, text },
-        (thread, ..) => Command::SendMessage { thread, text },
+        (Some(thread), Some(pending), _) if options.attachments.is_empty() => pending.answer_with(thread, &text),
+        (.., Some(profile)) => Command::StartInProfile { profile, text, options },
+        (thread, ..) => Command::SendMessage { thread, text, options },
     };
     match (engine.execute(command).await?, thread) {
         (Response::SendMessage(thread) | Response::StartInProfile(thread), _) | (_, Some(thread)) => {

@@ -83,6 +83,11 @@ impl Browsers {
         self.new_desk(&self.browser, &ThreadId(String::new()), None)
     }
 
+    /// The browser of the threads that have no persistent profile.
+    pub(crate) fn shared(&self) -> Browser {
+        self.browser.clone()
+    }
+
     pub(crate) fn existing(&self, thread: &ThreadId) -> Option<Arc<Desk>> {
         self.desks.lock().get(thread).map(|followed| followed.desk.clone())
     }

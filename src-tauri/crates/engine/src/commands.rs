@@ -18,9 +18,11 @@ impl Engine {
                 Response::RenameThread(self.write(&thread, |writer| writer.rename(&title))?)
             }
             Command::DeleteThread { thread } => Response::DeleteThread(self.delete(&thread).await?),
-            Command::SendMessage { thread, text } => Response::SendMessage(self.send_message(thread, &text).await?),
-            Command::StartInProfile { profile, text } => {
-                Response::StartInProfile(self.start_in_profile(&profile, &text).await?)
+            Command::SendMessage { thread, text, options } => {
+                Response::SendMessage(self.send_message(thread, &text, options).await?)
+            }
+            Command::StartInProfile { profile, text, options } => {
+                Response::StartInProfile(self.start_in_profile(&profile, &text, options).await?)
             }
             Command::EditMessage { thread, seq, text } => {
                 Response::EditMessage(self.edit_message(&thread, seq, &text).await?)
@@ -47,6 +49,11 @@ impl Engine {
             }
             Command::ReadScreenshot { thread, image } => {
                 Response::ReadScreenshot(self.read_screenshot(&thread, &image)?)
+            }
+            Command::ListFiles { thread } => Response::ListFiles(self.list_files(&thread).await?),
+            Command::PreviewFile { thread, path } => Response::PreviewFile(self.preview(&thread, path).await?),
+            Command::ReadRows { thread, path, sheet, from, count } => {
+                Response::ReadRows(self.read_rows(&thread, path, sheet, from..from.saturating_add(count)).await?)
             }
             Command::ReadSettings {} => Response::ReadSettings(self.settings_view().await?),
             Command::SaveSettings { settings, key } => {

@@ -3,23 +3,27 @@
 use std::time::Duration;
 
 use errand_agent::{Cutoff, History, in_force};
-use errand_protocol::{Answer, Entry, EntryBody, Error, ErrorCode, Permit, QuestionKind, RunStatus, ThreadId};
+use errand_files::Workspace;
+use errand_protocol::{
+    Answer, Entry, EntryBody, Error, ErrorCode, FileInfo, MessageOptions, Permit, QuestionKind, RunStatus, ThreadId,
+};
 use errand_store::Writer;
 
 use crate::recovery::take_over;
 use crate::runs::run_started;
 use crate::session::MCP_CLIENT;
-use crate::{Engine, new_id, text};
+use crate::{Engine, files, new_id, text};
 
 /// A run stops in milliseconds, unless its process is suspended.
 const STOP_LIMIT: Duration = Duration::from_secs(10);
 const STOP_POLL: Duration = Duration::from_millis(20);
+const WITH_ANSWER: &str = "These go with my answer.";
 
 #[derive(Default)]
 struct Input {
     /// An answer or a rewind, which settles what came before.
     settlement: Option<EntryBody>,
-    message: Option<String>,
+    message: Option<EntryBody>,
     /// What the answer allows for good.
     permits: Vec<Permit>,
     /// For a new thread.
@@ -34,49 +38,61 @@ struct Situation<'a> {
 }
 
 impl Engine {
-    pub(crate) async fn send_message(&self, thread: Option<ThreadId>, text: &str) -> Result<ThreadId, Error> {
-        let text = text::message(text)?;
-        let title = thread.is_none().then(|| text::title_of(&text));
-        let thread = thread.unwrap_or_else(|| ThreadId(new_id()));
-        self.submit(&thread, title, |Situation { history, live, .. }| {
-            if live && history.model() == MCP_CLIENT {
-                return Err(invalid("An MCP client is driving this thread.", "Start a new thread for your task."));
-            }
-            let Some((question, asked)) = history.pending_question() else {
-                return Ok(Input { message: Some(text), ..Input::default() });
-            };
-            let (answer, message) = match asked.kind {
-                QuestionKind::Text => (Answer::Text { text }, None),
-                _ => (Answer::Denied, Some(text)),
-            };
-            Ok(Input {
-                settlement: Some(EntryBody::QuestionAnswered { question, answer }),
-                message,
-                ..Input::default()
-            })
-        })
-        .await?;
-        Ok(thread)
+    pub(crate) async fn send_message(
+        &self,
+        thread: Option<ThreadId>,
+        text: &str,
+        options: MessageOptions,
+    ) -> Result<ThreadId, Error> {
+        self.send(thread, text::message(text)?, options, None).await
     }
 
     /// The profile is created if it is new.
-    pub(crate) async fn start_in_profile(&self, profile: &str, text: &str) -> Result<ThreadId, Error> {
-        let (text, thread) = (text::message(text)?, ThreadId(new_id()));
-        let (title, profile) = (text::title_of(&text), Some(self.create_profile(profile)?));
-        self.submit(&thread, Some(title), |_| Ok(Input { message: Some(text), profile, ..Input::default() })).await?;
-        Ok(thread)
+    pub(crate) async fn start_in_profile(
+        &self,
+        profile: &str,
+        text: &str,
+        options: MessageOptions,
+    ) -> Result<ThreadId, Error> {
+        self.send(None, text::message(text)?, options, Some(self.create_profile(profile)?)).await
+    }
+
+    /// A message that is refused leaves none of its files behind.
+    async fn send(
+        &self,
+        thread: Option<ThreadId>,
+        text: String,
+        options: MessageOptions,
+        profile: Option<String>,
+    ) -> Result<ThreadId, Error> {
+        let title = thread.is_none().then(|| text::title_of(&text));
+        let (is_new, thread) = (thread.is_none(), thread.unwrap_or_else(|| ThreadId(new_id())));
+        let workspace =
+            if is_new { Workspace::new(self.0.store.create_folder(&thread)?) } else { self.workspace(&thread)? };
+        let sent = async {
+            let attachments = files::attach(workspace.clone(), options.attachments).await?;
+            let decide = |situation: Situation| {
+                Ok(Input { profile, ..input_for_message(&situation, text, attachments.clone())? })
+            };
+            self.submit(&thread, title, decide).await.inspect_err(|_| files::detach(&workspace, &attachments))
+        };
+        match sent.await {
+            Ok(()) => Ok(thread),
+            Err(error) if is_new => self.0.store.remove_folder(&thread).and(Err(error)),
+            Err(error) => Err(error),
+        }
     }
 
     pub(crate) async fn edit_message(&self, thread: &ThreadId, seq: u64, text: &str) -> Result<(), Error> {
         let text = text::message(text)?;
-        check_editable(&self.0.store.entries(thread, 0)?, seq)?;
+        attachments_of(&self.0.store.entries(thread, 0)?, seq)?;
         self.stop(thread).await?;
         self.submit(thread, None, |Situation { entries, live, .. }| {
-            check_editable(entries, seq)?;
+            let message = Some(EntryBody::UserMessage { text, attachments: attachments_of(entries, seq)? });
             if live {
                 return Err(running_again());
             }
-            Ok(Input { settlement: Some(EntryBody::Rewound { from: seq }), message: Some(text), ..Input::default() })
+            Ok(Input { settlement: Some(EntryBody::Rewound { from: seq }), message, ..Input::default() })
         })
         .await
     }
@@ -168,7 +184,7 @@ impl Engine {
             input.permits.iter().try_for_each(|permit| writer.permit(permit))?;
             let profile = input.profile.or(history.profile().map(str::to_owned));
             let started = run_started(&settings.model.name, browser_closed, profile);
-            let message = input.message.map(|text| EntryBody::UserMessage { text });
+            let message = input.message;
             entries.extend(writer.append(input.settlement)?);
             let Some(claim) = claim else { return writer.append(message).map(|_| None) };
             let results = History::new(&entries).close_calls(Cutoff::RunEnded);
@@ -200,11 +216,33 @@ impl Engine {
     }
 }
 
-fn check_editable(entries: &[Entry], seq: u64) -> Result<(), Error> {
-    if in_force(entries).iter().any(|entry| entry.seq == seq && matches!(entry.body, EntryBody::UserMessage { .. })) {
-        return Ok(());
+/// While a question waits, a message answers it if it asks for words, and otherwise declines it.
+fn input_for_message(situation: &Situation, text: String, attachments: Vec<FileInfo>) -> Result<Input, Error> {
+    let Situation { history, live, .. } = situation;
+    if *live && history.model() == MCP_CLIENT {
+        return Err(invalid("An MCP client is driving this thread.", "Start a new thread for your task."));
     }
-    Err(Error::new(ErrorCode::NotFound, "That message is not in the thread.", "Pick one of your own messages to edit."))
+    let answered = |question, answer| Some(EntryBody::QuestionAnswered { question, answer });
+    let (settlement, text) = match history.pending_question() {
+        None => (None, Some(text)),
+        Some((question, asked)) if asked.kind == QuestionKind::Text => {
+            (answered(question, Answer::Text { text }), (!attachments.is_empty()).then(|| WITH_ANSWER.to_owned()))
+        }
+        Some((question, _)) => (answered(question, Answer::Denied), Some(text)),
+    };
+    Ok(Input { settlement, message: text.map(|text| EntryBody::UserMessage { text, attachments }), ..Input::default() })
+}
+
+/// Fails unless `seq` is one of the person's messages.
+fn attachments_of(entries: &[Entry], seq: u64) -> Result<Vec<FileInfo>, Error> {
+    match in_force(entries).iter().find(|entry| entry.seq == seq).map(|entry| &entry.body) {
+        Some(EntryBody::UserMessage { attachments, .. }) => Ok(attachments.clone()),
+        _ => Err(Error::new(
+            ErrorCode::NotFound,
+            "That message is not in the thread.",
+            "Pick one of your own messages to edit.",
+        )),
+    }
 }
 
 fn running_again() -> Error {

@@ -9,11 +9,13 @@ mod commands;
 mod desk;
 mod doctor;
 mod feed;
+mod files;
 mod guard;
 mod input;
 mod keyring;
 mod log;
 mod logins;
+mod previews;
 mod recovery;
 mod runs;
 mod screenshots;
@@ -22,6 +24,7 @@ pub mod settings;
 mod sign_ins;
 mod takeover;
 mod text;
+mod toolkit;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -63,6 +66,7 @@ struct Shared {
     overrides: Overrides,
     feed: Arc<Feed>,
     browsers: Browsers,
+    previews: previews::Previews,
     runs: TaskTracker,
     screenshots: TaskTracker,
     closing: CancellationToken,
@@ -86,6 +90,7 @@ impl Engine {
             configuration,
             overrides,
             feed,
+            previews: previews::Previews::default(),
             runs: TaskTracker::new(),
             screenshots: TaskTracker::new(),
             closing: CancellationToken::new(),

@@ -8,7 +8,7 @@ use errand_protocol::{Entry, EntryBody, Error, ThreadId};
 use errand_store::Claim;
 use parking_lot::Mutex;
 
-use crate::{Engine, screenshots};
+use crate::{Engine, files, new_id, screenshots};
 
 pub(crate) struct OwnedLog {
     engine: Engine,
@@ -63,5 +63,10 @@ impl Log for OwnedLog {
 
     fn read_image(&self, name: &str) -> Option<Vec<u8>> {
         screenshots::read(&self.engine.0.store.folder(&self.thread), name).ok()
+    }
+
+    fn save_text(&self, text: &str) -> Result<String, Error> {
+        let written = self.engine.workspace(&self.thread)?.write(&format!("results/{}.txt", new_id()), text.as_bytes());
+        written.map(|file| file.path).map_err(files::to_protocol)
     }
 }

@@ -1,13 +1,11 @@
 //! Putting a run together from the settings, and seeing it through in a task of its own.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use errand_agent::{AnyTool, Audience, Budget, Gate, History, Observer, Progress, Run, Sight, Toolbox, question_tools};
 use errand_protocol::{Entry, EntryBody, Error, ErrorCode, Event, Settings, ThreadId, ToolInfo};
 use errand_store::Claim;
-use errand_tools::browser::Setup;
 use jiff::tz::TimeZone;
 use tokio::sync::watch;
 
@@ -15,6 +13,7 @@ use crate::desk::Desk;
 use crate::guard::DeskGuard;
 use crate::log::OwnedLog;
 use crate::sign_ins::Depth;
+use crate::toolkit::Caller;
 use crate::{Engine, screenshots};
 
 struct Announcer {
@@ -38,7 +37,6 @@ impl Engine {
     pub(crate) fn spawn_run(&self, thread: &ThreadId, claim: Claim, entries: Vec<Entry>, settings: Settings) {
         let desk = self.0.browsers.prepare(thread, History::new(&entries).profile(), &settings.browser);
         let in_use = desk.use_for_run();
-        let folder = self.0.store.folder(thread);
         let (steps, latest_step) = watch::channel(String::new());
         self.0.screenshots.spawn(screenshots::follow(self.clone(), thread.clone(), desk.context.clone(), latest_step));
 
@@ -46,7 +44,8 @@ impl Engine {
         let announcer = Announcer { engine: self.clone(), thread: thread.clone(), steps };
         self.0.runs.spawn(async move {
             let (engine, sight) = (&announcer.engine, sight_of(&settings));
-            let tools = Toolbox::new(agent_tools(&desk, folder, sight), &settings.disabled_tools).with_loader();
+            let tools = Toolbox::new(engine.agent_tools(&announcer.thread, &desk, &settings), &settings.disabled_tools)
+                .with_loader();
             let gate = Gate { tools, guard: DeskGuard::new(engine, &desk), audience: Audience::Log };
             let run = Run { gate, sight, budget: budget_of(&settings), observer: &announcer };
             let model = async {
@@ -66,8 +65,14 @@ impl Engine {
 
     /// The tools that Settings can turn off.
     pub(crate) fn tool_list(&self) -> Result<Vec<ToolInfo>, Error> {
-        let sight = sight_of(&self.0.configuration.settings()?);
-        Ok(agent_tools(&self.0.browsers.idle_desk(), PathBuf::new(), sight).iter().map(AnyTool::info).collect())
+        let (nobody, desk) = (ThreadId(String::new()), self.0.browsers.idle_desk());
+        Ok(self.agent_tools(&nobody, &desk, &self.0.configuration.settings()?).iter().map(AnyTool::info).collect())
+    }
+
+    fn agent_tools(&self, thread: &ThreadId, desk: &Arc<Desk>, settings: &Settings) -> Vec<AnyTool> {
+        let mut tools = self.toolkit(thread, desk, settings, Caller::Model(sight_of(settings)));
+        tools.extend(question_tools());
+        tools
     }
 }
 
@@ -92,22 +97,6 @@ fn sight_of(settings: &Settings) -> Sight {
         (true, false) => Sight::TextAndImages,
         (true, true) => Sight::Images,
     }
-}
-
-fn agent_tools(desk: &Arc<Desk>, folder: PathBuf, sight: Sight) -> Vec<AnyTool> {
-    let (vision, visual_mode) = (sight != Sight::Text, sight == Sight::Images);
-    let (context, accounts) = (desk.context.clone(), desk.clone());
-    let mut tools = errand_tools::browser::tools(Setup {
-        context,
-        accounts,
-        attended: true,
-        folder,
-        upload_roots: Vec::new(),
-        vision,
-        visual_mode,
-    });
-    tools.extend(question_tools());
-    tools
 }
 
 impl Observer for Announcer {

@@ -1,28 +1,25 @@
 //! A thread's screenshots on disk, and taking one after a step without holding up the next.
 
-use std::io::ErrorKind;
 use std::path::Path;
 use std::time::Duration;
 
 use errand_browser::Context;
+use errand_files::Workspace;
 use errand_protocol::{EntryBody, Error, ErrorCode, ThreadId};
 use tokio::sync::watch;
 use tokio::time::timeout;
 
 use crate::{Engine, new_id};
 
-const FOLDER: &str = "screenshots";
+pub(crate) const FOLDER: &str = "screenshots";
 /// Steps that follow each other faster than this share the last one's screenshot, and the browser is left to them.
 const LULL: Duration = Duration::from_millis(100);
 
 /// Returns the file's name.
 pub(crate) fn save(thread_folder: &Path, jpeg: &[u8]) -> Result<String, Error> {
-    let (folder, name) = (thread_folder.join(FOLDER), format!("{}.jpg", new_id()));
-    // Not recursive, so a late screenshot cannot bring back the folder of a deleted thread.
-    let created =
-        std::fs::create_dir(&folder).or_else(|e| (e.kind() == ErrorKind::AlreadyExists).then_some(()).ok_or(e));
-    created.and_then(|()| std::fs::write(folder.join(&name), jpeg)).map_err(|error| {
-        let cause = format!("A screenshot cannot be saved in {}: {error}.", folder.display());
+    let name = format!("{}.jpg", new_id());
+    Workspace::new(thread_folder.to_owned()).write(&format!("{FOLDER}/{name}"), jpeg).map_err(|error| {
+        let cause = format!("A screenshot cannot be saved in {}. {error}", thread_folder.display());
         Error::new(ErrorCode::Storage, cause, "Check that the disk has room.")
     })?;
     Ok(name)
@@ -30,7 +27,8 @@ pub(crate) fn save(thread_folder: &Path, jpeg: &[u8]) -> Result<String, Error> {
 
 pub(crate) fn read(thread_folder: &Path, name: &str) -> Result<Vec<u8>, Error> {
     let is_ours = name.strip_suffix(".jpg").is_some_and(|stem| stem.chars().all(|c| c.is_ascii_alphanumeric()));
-    is_ours.then(|| std::fs::read(thread_folder.join(FOLDER).join(name)).ok()).flatten().ok_or_else(|| {
+    let read = || Workspace::new(thread_folder.to_owned()).read(&format!("{FOLDER}/{name}")).ok();
+    is_ours.then(read).flatten().ok_or_else(|| {
         let cause = format!("The thread has no screenshot {name:.40}.");
         Error::new(ErrorCode::NotFound, cause, "Its file may have been removed from the thread's folder.")
     })

@@ -1,4 +1,4 @@
-//! The browser tools for an outside caller with a model of its own. Its calls pass the same gate, one at a time,
+//! The tools for an outside caller with a model of its own. Its calls pass the same gate, one at a time,
 //! and are logged in a thread that is created at the first.
 
 use std::path::PathBuf;
@@ -6,13 +6,13 @@ use std::sync::Arc;
 
 use errand_agent::{Audience, CallResult, Cutoff, Gate, History, Interruption, Journal, ToolSchema, Toolbox};
 use errand_protocol::{Answer, Error, ErrorCode, Question, RunStatus, ThreadId};
-use errand_tools::browser::Setup;
 use tokio::sync::{mpsc, oneshot};
 
 use crate::guard::DeskGuard;
 use crate::log::OwnedLog;
 use crate::recovery::take_over;
 use crate::runs::run_started;
+use crate::toolkit::Caller;
 use crate::{Engine, new_id};
 
 /// Stands for the model's name in the log.
@@ -48,16 +48,8 @@ impl Engine {
         let settings = self.settings_for_run()?;
         let thread = ThreadId(new_id());
         let desk = self.0.browsers.prepare(&thread, None, &settings.browser);
-        let setup = Setup {
-            context: desk.context.clone(),
-            accounts: desk.clone(),
-            attended: false,
-            folder: self.0.store.folder(&thread),
-            upload_roots,
-            vision: true,
-            visual_mode: settings.browser.visual_mode,
-        };
-        let toolbox = Toolbox::new(errand_tools::browser::tools(setup), &settings.disabled_tools);
+        let tools = self.toolkit(&thread, &desk, &settings, Caller::Client { upload_roots });
+        let toolbox = Toolbox::new(tools, &settings.disabled_tools);
         let tools = toolbox.schemas();
         let gate = Gate { tools: toolbox, guard: DeskGuard::new(self, &desk), audience: Audience::Log };
         let (sender, calls) = mpsc::unbounded_channel();

@@ -7,6 +7,8 @@ use url::Url;
 pub enum Effect {
     /// Changes nothing outside Errand: a view, a search of the page, a scroll, a question.
     Look,
+    /// Writes in the thread's own folder, or hands the person a file from it.
+    Write,
     /// Opens an address that the caller chose.
     Visit { url: Url },
     /// Sends input to the page at `page`. With `writes`, that input carries the caller's own text.
@@ -91,7 +93,7 @@ impl Effect {
     /// The page that is acted on or opened.
     pub fn place(&self) -> Option<&Url> {
         match self {
-            Self::Look | Self::Credentials(_) => None,
+            Self::Look | Self::Write | Self::Credentials(_) => None,
             Self::Visit { url: page } | Self::Resume { page } | Self::SignIn(SignIn { origin: page, .. }) => Some(page),
             Self::Interact { page, controls, .. } => controls.last().map(|control| &control.page).or(page.as_ref()),
             Self::Script { page, .. } | Self::Upload { page, .. } => page.as_ref(),

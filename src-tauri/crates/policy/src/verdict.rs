@@ -93,7 +93,7 @@ impl Rules {
 
     fn concerns(&self, effect: &Effect) -> Judgement {
         match effect {
-            Effect::Look | Effect::Credentials(_) => Ok(Vec::new()),
+            Effect::Look | Effect::Write | Effect::Credentials(_) => Ok(Vec::new()),
             Effect::Visit { url } => self.visit(url),
             Effect::Interact { page, controls, writes } => {
                 let mut concerns = Vec::new();

@@ -4,17 +4,18 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{
-    Accounts, Answer, BrowserInput, BrowserState, Credentials, Discovered, Dropdown, Endpoint, Entry, ImportReport,
-    KeySource, Login, LoginDraft, Permission, Permit, Secret, Settings, SettingsView, ThreadId, ThreadSummary,
+    Accounts, Answer, Attachment, BrowserInput, BrowserState, Credentials, Discovered, Dropdown, Endpoint, Entry,
+    FileInfo, ImportReport, KeySource, Login, LoginDraft, Permission, Permit, Preview, Secret, Settings, SettingsView,
+    ThreadId, ThreadSummary,
 };
 
 macro_rules! commands {
-    ($($(#[doc = $doc:literal])* $name:ident { $($field:ident: $kind:ty),* } -> $response:ty;)*) => {
+    ($($(#[doc = $doc:literal])* $name:ident { $($(#[$note:meta])* $field:ident: $kind:ty),* } -> $response:ty;)*) => {
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
         #[serde(tag = "type", rename_all = "snake_case")]
         #[allow(clippy::large_enum_variant, reason = "commands come one at a time, at a person's pace")]
         pub enum Command {
-            $($(#[doc = $doc])* $name { $($field: $kind),* },)*
+            $($(#[doc = $doc])* $name { $($(#[$note])* $field: $kind),* },)*
         }
 
         /// The answer to the command of the same name.
@@ -36,9 +37,9 @@ commands! {
     DeleteThread { thread: ThreadId } -> ();
     /// Starts a run, in a new thread if none is named, or steers the run under way. While a question waits,
     /// the message answers a text question and declines any other.
-    SendMessage { thread: Option<ThreadId>, text: String } -> ThreadId;
+    SendMessage { thread: Option<ThreadId>, text: String, #[serde(default)] options: MessageOptions } -> ThreadId;
     /// Starts a run in a new thread that browses in a persistent profile.
-    StartInProfile { profile: String, text: String } -> ThreadId;
+    StartInProfile { profile: String, text: String, #[serde(default)] options: MessageOptions } -> ThreadId;
     /// Rewinds to the person's message `seq`, puts `text` in its place and runs again.
     EditMessage { thread: ThreadId, seq: u64, text: String } -> ();
     /// Carries on from where a failed, stopped or limited run ended.
@@ -61,6 +62,11 @@ commands! {
     AnswerSignInOffer { thread: ThreadId, keep: bool } -> ();
     /// A screenshot named in the log, as a `data:` URL.
     ReadScreenshot { thread: ThreadId, image: String } -> String;
+    /// In order of path, without screenshots, hidden folders and installed packages.
+    ListFiles { thread: ThreadId } -> Vec<FileInfo>;
+    PreviewFile { thread: ThreadId, path: String } -> Preview;
+    /// Rows of a sheet that `PreviewFile` has named, counted from 0 below its header.
+    ReadRows { thread: ThreadId, path: String, sheet: u32, from: u32, count: u32 } -> Vec<Vec<String>>;
     ReadSettings {} -> SettingsView;
     /// `key` is stored in the keyring for the endpoint in `settings`.
     SaveSettings { settings: Settings, key: KeySource } -> SettingsView;
@@ -80,4 +86,11 @@ commands! {
     ListModels { endpoint: Endpoint } -> Vec<String>;
     /// Asks the model for a short reply, offering it a tool.
     TestConnection { endpoint: Endpoint, model: String } -> ();
+}
+
+/// What goes with a message besides its words.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct MessageOptions {
+    pub attachments: Vec<Attachment>,
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use ts_rs::TS;
 
-use crate::{Answer, Error, Question};
+use crate::{Answer, Error, FileInfo, Question};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Entry {
@@ -20,6 +20,9 @@ pub enum EntryBody {
     /// A task, or a message that steers the run under way.
     UserMessage {
         text: String,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        #[ts(as = "Option<_>", optional)]
+        attachments: Vec<FileInfo>,
     },
     /// `time_zone` is an IANA name. With the entry's time, it gives the model today's date.
     RunStarted {
@@ -59,6 +62,11 @@ pub enum EntryBody {
     ScreenshotTaken {
         call_id: String,
         image: String,
+    },
+    /// A file for the person, as it was then. `copy` is where the output folder got it.
+    FilePresented {
+        file: FileInfo,
+        copy: Option<String>,
     },
     /// The entry's `seq` identifies the question.
     QuestionAsked(Question),

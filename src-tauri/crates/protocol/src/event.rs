@@ -26,6 +26,11 @@ pub enum Event {
         kind: DeltaKind,
         text: String,
     },
+    /// A piece of what the command under way prints. It is not stored: `ActionFinished` replaces the pieces.
+    Output {
+        thread: ThreadId,
+        text: String,
+    },
     /// The model call failed and is about to be repeated. The pieces sent so far are void.
     Retrying {
         thread: ThreadId,

@@ -7,7 +7,9 @@ mod command;
 mod entry;
 mod error;
 mod event;
+mod file;
 mod login;
+mod preview;
 mod question;
 mod settings;
 mod thread;
@@ -15,11 +17,13 @@ mod thread;
 pub use browser::{
     BrowserInput, BrowserState, Driver, Dropdown, DropdownOption, Highlight, MouseAction, PageDialog, Tab,
 };
-pub use command::{Command, Response};
+pub use command::{Command, MessageOptions, Response};
 pub use entry::{Entry, EntryBody, ModelReply, Outcome, RunStatus, ToolCall, Usage};
 pub use error::{Error, ErrorCode};
 pub use event::{DeltaKind, Event};
+pub use file::{Attachment, FileInfo};
 pub use login::{Accounts, Credentials, ImportReport, Login, LoginDraft, Secret, SignIn};
+pub use preview::*;
 pub use question::{Answer, Card, CardValue, Consequence, Permission, Permit, Question, QuestionKind, SignInRequest};
 pub use settings::{
     ApproveMode, AskRule, BrowserSettings, Discovered, Endpoint, KeySource, ModelSettings, Preset, Price,

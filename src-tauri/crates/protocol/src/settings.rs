@@ -22,6 +22,8 @@ pub struct Settings {
     pub max_minutes: f64,
     /// In US dollars, for one run. It needs the model's price.
     pub max_cost: Option<f64>,
+    /// It gets a copy of each presented file.
+    pub output_folder: Option<String>,
     pub theme: Theme,
 }
 
@@ -36,6 +38,7 @@ impl Default for Settings {
             max_steps: 100,
             max_minutes: 60.0,
             max_cost: None,
+            output_folder: None,
             theme: Theme::default(),
         }
     }

@@ -48,6 +48,12 @@ impl Store {
         self.home.join(home::THREADS).join(&thread.0)
     }
 
+    /// For files that must be in place before the thread's first entry.
+    pub fn create_folder(&self, thread: &ThreadId) -> Result<PathBuf, Error> {
+        let folder = self.folder(thread);
+        home::create_folder(&folder).map_err(|e| error::file(&folder, &e)).map(|()| folder)
+    }
+
     /// Runs SQLite's own check for damage.
     pub fn check(&self) -> Result<(), Error> {
         let finding: String = self.query(|db| db.query_row("PRAGMA quick_check(1)", [], |row| row.get(0)))?;

@@ -159,7 +159,7 @@ impl Writer<'_> {
 /// What a search can find in an entry.
 fn passage(body: &EntryBody) -> Option<&str> {
     match body {
-        EntryBody::UserMessage { text } | EntryBody::QuestionAnswered { answer: Answer::Text { text }, .. } => {
+        EntryBody::UserMessage { text, .. } | EntryBody::QuestionAnswered { answer: Answer::Text { text }, .. } => {
             Some(text)
         }
         EntryBody::ModelReplied(reply) if reply.calls.is_empty() => Some(&reply.text),
@@ -178,6 +178,7 @@ fn state_after(body: &EntryBody) -> Option<(Option<bool>, bool)> {
         | EntryBody::ActionStarted { .. }
         | EntryBody::ActionFinished { .. }
         | EntryBody::ScreenshotTaken { .. }
+        | EntryBody::FilePresented { .. }
         | EntryBody::PrivateSiteRead { .. }
         | EntryBody::HandedBack { .. }
         | EntryBody::Rewound { .. } => None,

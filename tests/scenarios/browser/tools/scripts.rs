@@ -16,7 +16,10 @@ async fn a_script_gives_its_value_its_changes_or_its_error() {
     says(&visit.ok("evaluate", on_element).await, &[r#"["Inner","pay.localhost"]"#]);
     let renaming = json!({"function": "() => { document.querySelector('h1').innerText = 'New' }"});
     says(&visit.ok("evaluate", renaming).await, &["heading \"New\""]);
-    says(&visit.ok("evaluate", json!({"function": "() => 'x'.repeat(1e6)"})).await, &["xxx", "return less"]);
+    says(
+        &visit.ok("evaluate", json!({"function": "() => 'x'.repeat(1e6)"})).await,
+        &["xxx", "All of it is in results/"],
+    );
     says(&visit.refused("evaluate", json!({"function": "() => { throw Error('no stock') }"})).await, &["no stock"]);
     says(&visit.refused("evaluate", json!({"function": "() => {"})).await, &["SyntaxError"]);
 }

@@ -59,6 +59,10 @@ impl Log for Memory {
     fn read_image(&self, _: &str) -> Option<Vec<u8>> {
         None
     }
+
+    fn save_text(&self, text: &str) -> Result<String, Error> {
+        Ok(format!("results/{}.txt", text.chars().count()))
+    }
 }
 
 struct NoBrowser;
@@ -114,10 +118,11 @@ fn a_panic_fails_only_its_call() {
 }
 
 #[test]
-fn a_long_result_is_cut_and_says_so() {
+fn a_long_result_goes_whole_to_a_file() {
     assert_eq!(check(r#"{"times": 16000}"#).output.text, "é".repeat(16_000));
     let text = check(r#"{"times": 16005}"#).output.text;
-    assert!(text.strip_prefix(&"é".repeat(16_000)).unwrap().starts_with("\n[Cut at 16000 characters; 5 more"));
+    let note = text.strip_prefix(&"é".repeat(4_000)).unwrap();
+    assert!(note.starts_with("\n[This is the start of 16005 characters. All of it is in results/16005.txt"), "{note}");
 }
 
 #[test]

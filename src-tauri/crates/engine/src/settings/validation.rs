@@ -54,7 +54,18 @@ pub(super) fn clean(mut settings: Settings) -> Result<Settings, Error> {
         rule.words = line("A rule's words", &rule.words, 200)?;
     }
     safety.always_ask.retain(|rule| *rule != AskRule::default());
+    settings.output_folder = settings.output_folder.as_deref().map(output_folder).transpose()?.flatten();
     Ok(settings)
+}
+
+fn output_folder(typed: &str) -> Result<Option<String>, Error> {
+    let typed = line("The output folder", typed, 4_096)?;
+    let in_home = typed.strip_prefix("~/").zip(dirs::home_dir()).map(|(rest, home)| home.join(rest));
+    match in_home.unwrap_or_else(|| typed.clone().into()) {
+        _ if typed.is_empty() => Ok(None),
+        path if path.is_absolute() => Ok(Some(path.to_string_lossy().into_owned())),
+        _ => Err(invalid(format!("“{typed:.100}” is not a whole path."), "Choose a folder, or type its whole path.")),
+    }
 }
 
 fn site(typed: &str) -> Result<String, Error> {

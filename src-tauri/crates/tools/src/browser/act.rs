@@ -8,8 +8,9 @@ use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 use super::pointer::Button;
-use super::report::{Failure, clip, count, quoted, spoken};
+use super::report::{Failure, spoken};
 use super::{Call, Page};
+use crate::words::{clip, count, quoted};
 
 const MOST_FIELDS: usize = 100;
 const MOST_PRESSES: usize = 200;

@@ -11,8 +11,9 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::act::scalar;
-use super::report::{Failure, clip, count, seen, within_budget};
+use super::report::{Failure, seen};
 use super::{Call, DATA, Page, look};
+use crate::words::{clip, count};
 
 const MOST_ROWS: usize = 100_000;
 const MOST_PAGES: usize = 500;
@@ -28,7 +29,7 @@ pub(super) struct Upload {
 
 impl Upload {
     fn files(&self, page: &Page) -> Result<(Vec<PathBuf>, Vec<String>), Failure> {
-        let files = self.paths.iter().map(|path| page.workspace.existing(path)).collect::<Result<Vec<_>, _>>()?;
+        let files = self.paths.iter().map(|path| page.workspace.real_path(path)).collect::<Result<Vec<_>, _>>()?;
         let names =
             files.iter().filter_map(|file| file.file_name()).map(|name| name.to_string_lossy().into_owned()).collect();
         Ok((files, names))
@@ -99,10 +100,10 @@ impl Call for Extract {
             .chain(rows.iter_mut().flatten())
             .for_each(|cell| *cell = page.accounts.redactor().redact(cell));
         let table: Vec<_> = Some(&header).filter(|header| !header.is_empty()).into_iter().chain(&rows).collect();
-        page.workspace.write(&file, &errand_files::to_csv(table.iter().copied())?)?;
+        page.workspace.write(&file, &errand_files::write::to_csv(table.iter().copied())?)?;
 
         let summary = format!("Collected {} from {}", count(rows.len(), "row"), count(pages, "page"));
-        let mut lines = vec![format!("{summary} into {}.", file.display())];
+        let mut lines = vec![format!("{summary} into {}.", page.workspace.folder().join(file).display())];
         lines.extend(unfinished.map(|reason| format!("There may be more. {reason}")));
         let mut room = PREVIEW_SIZE;
         let preview = table.iter().map(|row| clip(&row.join(" | "), 400)).take_while(|row| {
@@ -149,7 +150,7 @@ impl Call for ReadCells {
         let short = last.row < from.row.max(to.row) || last.column < from.column.max(to.column);
         let edge = if short { ", where the sheet ends" } else { "" };
         let text = format!("{first}:{last}{edge}\n{}", list_cells(first.row, &rows));
-        Ok(seen(within_budget(text, "read a smaller range"), format!("Read the cells {from}:{to}")))
+        Ok(seen(text, format!("Read the cells {from}:{to}")))
     }
 }
 
@@ -222,7 +223,7 @@ impl Call for SavePdf {
     async fn run(self, page: &Page) -> Result<ToolOutput, Failure> {
         let file = page.workspace.output(self.filename.as_deref().unwrap_or("page"), "pdf")?;
         page.workspace.write(&file, &page.context.pdf().await?)?;
-        let (text, summary) = (format!("Saved as {}.", file.display()), "Saved the page as a PDF".to_owned());
-        Ok(ToolOutput { text, summary, ..ToolOutput::default() })
+        let text = format!("Saved as {}.", page.workspace.folder().join(file).display());
+        Ok(ToolOutput { text, summary: "Saved the page as a PDF".to_owned(), ..ToolOutput::default() })
     }
 }

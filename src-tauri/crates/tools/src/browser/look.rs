@@ -6,8 +6,9 @@ use errand_browser::{Found, Overlay, Picture, Point, Query, Shot};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::report::{Failure, quoted, seen, spoken, within_budget};
+use super::report::{Failure, seen, spoken};
 use super::{Call, PAGE, Page, look};
+use crate::words::quoted;
 
 const MOST_MATCHES: usize = 100;
 
@@ -152,7 +153,7 @@ impl Call for Screenshot {
         let mut output = pictured(page.context.screenshot(shot).await?);
         if let Some((file, jpeg)) = file.zip(output.image.as_ref()) {
             page.workspace.write(&file, jpeg)?;
-            output.text += &format!("\nSaved as {}.", file.display());
+            output.text += &format!("\nSaved as {}.", page.workspace.folder().join(file).display());
         }
         Ok(output)
     }
@@ -198,6 +199,6 @@ impl Call for Inspect {
         let texts = [("value", facts.value), ("text", facts.text), ("options", facts.options.join(", "))];
         lines.extend(texts.iter().filter(|(_, text)| !text.is_empty()).map(|(name, text)| format!("{name}: {text:?}")));
         lines.extend(facts.attributes.iter().map(|(name, value)| format!("@{name}={value:?}")));
-        Ok(seen(within_budget(lines.join("\n"), "use browser_read"), format!("Inspected {}", spoken(&facts.label))))
+        Ok(seen(lines.join("\n"), format!("Inspected {}", spoken(&facts.label))))
     }
 }

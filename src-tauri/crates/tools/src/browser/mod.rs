@@ -19,7 +19,6 @@ mod script;
 mod visual;
 
 use std::marker::PhantomData;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use async_trait::async_trait;
@@ -46,10 +45,7 @@ pub struct Setup {
     pub accounts: Arc<dyn Accounts>,
     /// There is a window or a terminal at which the person could type a login.
     pub attended: bool,
-    /// The thread's folder: new files go below it, and relative upload paths start there.
-    pub folder: PathBuf,
-    /// Further folders whose files may be uploaded.
-    pub upload_roots: Vec<PathBuf>,
+    pub workspace: Workspace,
     /// The model may be sent images.
     pub vision: bool,
     /// The model sees only screenshots and acts by coordinates. It needs `vision`.
@@ -58,12 +54,11 @@ pub struct Setup {
 
 pub fn tools(setup: Setup) -> Vec<AnyTool> {
     let visual = setup.visual_mode && setup.vision;
-    let workspace = Workspace::new(setup.folder, setup.upload_roots);
     let page = Arc::new(Page {
         context: setup.context,
         accounts: setup.accounts,
         attended: setup.attended,
-        workspace,
+        workspace: setup.workspace,
         visual,
         judged: Mutex::default(),
         described_form: Mutex::default(),

@@ -9,8 +9,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use url::{Host, Url};
 
-use super::report::{Failure, clip, quoted, seen};
+use super::report::{Failure, seen};
 use super::{Call, PAGE, Page, look};
+use crate::words::{clip, quoted};
 
 const LONGEST_ADDRESS: usize = 8000;
 const LONGEST_WAIT: f64 = 120.0;

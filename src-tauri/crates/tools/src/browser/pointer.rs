@@ -8,8 +8,9 @@ use errand_browser::{Aimed, Click, Gesture, Point};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::report::{Failure, clip, spoken};
+use super::report::{Failure, spoken};
 use super::{Call, POINTER, Page, look};
+use crate::words::clip;
 
 const LONGEST_HOLD_MS: u64 = 10_000;
 

@@ -7,8 +7,9 @@ use errand_files::{Heading, Parts};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::report::{Failure, clip, count, quoted, seen};
+use super::report::{Failure, seen};
 use super::{Call, Page, look};
+use crate::words::{clip, count, quoted};
 
 const PART_SIZE: usize = 9000;
 const OUTLINE_SIZE: usize = 2000;
@@ -67,7 +68,7 @@ impl Call for Read {
 fn split(content: Content, section: Option<&str>) -> Result<(Parts, bool), Failure> {
     let (text, whole) = match content {
         Content::Markdown { text, whole } => (text, whole),
-        Content::Pdf(bytes) => (errand_files::pdf_text(&bytes)?, true),
+        Content::Pdf(bytes) => (errand_files::read::pdf_text(&bytes)?, true),
     };
     let start = section.map_or(Some(0), |section| errand_files::section_start(&text, section)).ok_or_else(|| {
         let headings = outline(&Parts::new(&text, PART_SIZE).outline);

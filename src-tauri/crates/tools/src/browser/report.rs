@@ -126,7 +126,15 @@ impl Page {
         };
         lines.extend(picture.iter().map(|picture| picture.header.clone()));
         let image = picture.map(|picture| picture.jpeg);
-        Ok(ToolOutput { text: lines.join("\n"), summary, image, untrusted: true, page_changed, visible })
+        Ok(ToolOutput {
+            text: lines.join("\n"),
+            summary,
+            image,
+            untrusted: true,
+            page_changed,
+            visible,
+            records: Vec::new(),
+        })
     }
 
     fn nothing_changed(&self, nearest: &[Nearby]) -> String {
@@ -178,29 +186,4 @@ pub(super) fn spoken(label: &str) -> String {
         None if label.is_empty() || label.starts_with('<') => "the page".to_owned(),
         None => format!("the {}", label.trim_start_matches("the ")),
     }
-}
-
-/// Text within a sentence for the person.
-pub(super) fn quoted(text: &str) -> String {
-    format!("“{}”", clip(&text.split_whitespace().collect::<Vec<_>>().join(" "), 60))
-}
-
-pub(super) fn clip(text: &str, limit: usize) -> String {
-    match text.char_indices().nth(limit) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
-    }
-}
-
-/// Keeps a result within a view's budget, and says so if it had to be cut.
-pub(super) fn within_budget(text: String, remedy: &str) -> String {
-    let length = text.chars().count();
-    if length <= errand_browser::VIEW_BUDGET {
-        return text;
-    }
-    format!("{}\n(cut from {length} characters: {remedy})", clip(&text, errand_browser::VIEW_BUDGET))
-}
-
-pub(super) fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

@@ -7,7 +7,7 @@ use errand_policy::Effect;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::report::{Failure, seen, within_budget};
+use super::report::{Failure, seen};
 use super::{Call, PAGE, Page, look};
 
 const LATEST_MESSAGES: usize = 100;
@@ -42,7 +42,7 @@ impl Call for Evaluate {
 
     async fn run(self, page: &Page) -> Result<ToolOutput, Failure> {
         let (target, summary) = (self.target.as_deref(), "Ran a script in the page".to_owned());
-        let mut output = if let Some(Effect::Script { reads_only: false, .. }) = page.take_judged() {
+        Ok(if let Some(Effect::Script { reads_only: false, .. }) = page.take_judged() {
             let (value, outcome) = page.context.evaluate(&self.function, target).await?;
             page.noted(format!("Result: {value}"), summary, outcome).await?
         } else {
@@ -51,9 +51,7 @@ impl Call for Evaluate {
                 format!("Result: {}", page.context.read_by_script(&self.function, target).await?.ok_or_else(acts)?),
                 summary,
             )
-        };
-        output.text = within_budget(output.text, "return less");
-        Ok(output)
+        })
     }
 }
 
@@ -95,6 +93,6 @@ impl Call for Console {
             (earlier > 0).then(|| format!("({earlier} earlier messages: raise `level`)")).into_iter().collect();
         lines.extend(messages[earlier..].iter().map(|message| format!("{:?}: {}", message.level, message.text)));
         let text = if lines.is_empty() { "The console is empty.".to_owned() } else { lines.join("\n") };
-        Ok(seen(within_budget(text, "raise `level`"), "Read the page's console".to_owned()))
+        Ok(seen(text, "Read the page's console".to_owned()))
     }
 }

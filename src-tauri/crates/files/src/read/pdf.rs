@@ -5,10 +5,10 @@ use crate::Error;
 pub fn pdf_text(bytes: &[u8]) -> Result<String, Error> {
     // The library panics on much that it does not understand.
     let pages = std::panic::catch_unwind(|| pdf_extract::extract_text_from_mem_by_pages(bytes))
-        .map_err(|_| Error::Pdf("it is damaged or uses an unusual encoding".to_owned()))?
-        .map_err(|error| Error::Pdf(format!("it is damaged or encrypted ({error})")))?;
+        .map_err(|_| unreadable("it is damaged or uses an unusual encoding"))?
+        .map_err(|error| unreadable(&format!("it is damaged or encrypted ({error})")))?;
     if pages.iter().all(|page| page.trim().is_empty()) {
-        return Err(Error::Pdf("it holds no text, so it may be a scan".to_owned()));
+        return Err(unreadable("it holds no text, so it may be a scan"));
     }
     let pages = pages.iter().zip(1..).map(|(text, number)| {
         let lines: Vec<_> =
@@ -16,4 +16,8 @@ pub fn pdf_text(bytes: &[u8]) -> Result<String, Error> {
         format!("## Page {number}\n\n{}", lines.join("\n"))
     });
     Ok(pages.collect::<Vec<_>>().join("\n\n"))
+}
+
+fn unreadable(reason: &str) -> Error {
+    Error::Refused(format!("The PDF cannot be read: {reason}."))
 }

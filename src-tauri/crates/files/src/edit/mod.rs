@@ -1,0 +1,1 @@
+//! Changes to existing documents that keep the rest as it was.

@@ -1,0 +1,1 @@
+//! A presentation as its slides look.

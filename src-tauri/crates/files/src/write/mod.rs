@@ -1,0 +1,5 @@
+//! New documents, from Markdown.
+
+mod csv;
+
+pub use csv::to_csv;

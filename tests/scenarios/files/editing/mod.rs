@@ -1,0 +1,1 @@
+//! Changing existing documents, and showing slides.
