@@ -117,13 +117,13 @@ async fn the_live_view_follows_the_browser_and_a_killed_app_leaves_none() {
 
     // The page is still by now, so the picture comes back only if watching afresh brings a frame.
     window.click("Hide the live browser").await;
-    window.no_longer_sees(LIVE_VIEW, "Live browser").await;
+    window.no_longer_sees(LIVE_VIEW, "Files").await;
     window.click("Show browser").await;
     window.paints(PICTURE, |picture| is_mostly(picture, blue)).await;
 
     before_close.open();
     window.sees(CHAT, "It is blue now.").await;
-    window.no_longer_sees(LIVE_VIEW, "Live browser").await;
+    window.no_longer_sees(LIVE_VIEW, "Files").await;
 
     window.send("Open it again").await;
     window.paints(PICTURE, |picture| is_mostly(picture, red)).await;

@@ -1,12 +1,11 @@
-import { ExternalLink, Hand, PanelRightClose, X } from "lucide-react";
+import { ExternalLink, Hand, X } from "lucide-react";
 import { Banner } from "../controls/Banner";
 import { IconButton } from "../controls/Button";
 import { ErrorNote } from "../controls/ErrorNote";
 import { Spinner } from "../controls/Spinner";
 import type { Activity, BrowserState, Highlight, ThreadId } from "../generated/protocol";
 import { HAND_BACK_ID } from "../shell/focus";
-import { keysFor } from "../shell/shortcuts";
-import { perform, setLiveView } from "../state/actions";
+import { perform } from "../state/actions";
 import { useMirror } from "../state/stores";
 import { DriverButton } from "./DriverButton";
 import { DropdownList } from "./DropdownList";
@@ -36,19 +35,7 @@ export function LiveView({ thread, browser }: LiveViewProps) {
   const { driver, sign_in_offer } = browser;
 
   return (
-    <section className="live-view" aria-label="Live browser" data-driver={driver}>
-      <header className="panel-header">
-        <span className="live-dot" data-activity={driver === "agent" ? activity : "waiting"} />
-        <h2 className="truncate">Live browser</h2>
-        {driver === "agent" && <DriverButton thread={thread} to="person" />}
-        <IconButton
-          label="Hide the live browser"
-          icon={PanelRightClose}
-          keys={keysFor("liveView")}
-          onClick={() => setLiveView(thread, "hidden")}
-        />
-        <IconButton label="Close the browser" icon={X} onClick={() => perform({ type: "close_browser", thread })} />
-      </header>
+    <div className="live-view" data-driver={driver}>
       <div className="live-stage">
         {driver === "real_window" ? (
           <InRealWindow thread={thread} />
@@ -72,7 +59,17 @@ export function LiveView({ thread, browser }: LiveViewProps) {
           <SignInOffer key={sign_in_offer} thread={thread} site={sign_in_offer} />
         </div>
       )}
-    </section>
+    </div>
+  );
+}
+
+/** The browser's buttons in the header of the panel. */
+export function LiveControls({ thread, browser: { driver } }: LiveViewProps) {
+  return (
+    <>
+      {driver === "agent" && <DriverButton thread={thread} to="person" />}
+      <IconButton label="Close the browser" icon={X} onClick={() => perform({ type: "close_browser", thread })} />
+    </>
   );
 }
 

@@ -12,16 +12,23 @@ interface ApprovalProps {
   card: Card;
 }
 
-export function ApprovalDetails({ thread, card: { site, action, reason, values, image } }: ApprovalProps) {
+export function ApprovalDetails({ thread, card: { site, action, reason, values: all, image } }: ApprovalProps) {
+  const command = /^https?:/.test(site) ? undefined : all.find(({ label }) => label === "Command");
+  const values = all.filter((value) => value !== command);
   return (
     <div className="approval">
       <div className="approval-subject">
-        <Origin origin={site} />
+        {site && <Origin origin={site} />}
         <p className="question-text" dir="auto">
           {action}
         </p>
       </div>
       <p className="approval-reason">{reason}</p>
+      {command && (
+        <pre className="approval-command" dir="ltr">
+          {command.value}
+        </pre>
+      )}
       {values.length > 0 && (
         <table className="approval-values" aria-label="What would be submitted">
           <tbody>
@@ -63,7 +70,8 @@ export function ApprovalRecord({ thread, card, children }: ApprovalProps & { chi
       <button type="button" className="approval-record" aria-expanded={open} onClick={() => setOpen(!open)}>
         {children}
         <span className="truncate">
-          <bdi>{card.action}</bdi> · {card.site.replace(/^https:\/\//, "")}
+          <bdi>{card.action}</bdi>
+          {card.site && ` · ${card.site.replace(/^https:\/\//, "")}`}
         </span>
         <ChevronRight />
       </button>

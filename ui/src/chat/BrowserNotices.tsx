@@ -3,15 +3,15 @@ import { DriverButton } from "../browser/DriverButton";
 import { SignInOffer } from "../browser/SignInOffer";
 import { Banner } from "../controls/Banner";
 import type { ThreadId } from "../generated/protocol";
-import { isOpen } from "../state/mirror";
-import { useMirror, useSession } from "../state/stores";
+import { useShownView } from "../state/side";
+import { useMirror } from "../state/stores";
 
 /** What the person must know of the browser, even with the live view hidden. */
 export function BrowserNotices({ thread }: { thread: ThreadId }) {
   const browser = useMirror((mirror) => mirror.browsers[thread]);
-  const hidden = useSession((session) => session.liveViewHidden[thread]);
+  const shown = useShownView(thread) === "browser";
   if (!browser) return null;
-  const offer = hidden || !isOpen(browser) ? browser.sign_in_offer : null;
+  const offer = shown ? null : browser.sign_in_offer;
   return (
     <>
       {offer && <SignInOffer key={offer} thread={thread} site={offer} />}

@@ -1,10 +1,11 @@
-import { AppWindow, PanelLeft, UserRound } from "lucide-react";
+import { AppWindow, Folder, PanelLeft, UserRound } from "lucide-react";
 import { useMemo } from "react";
 import { Button, IconButton } from "../controls/Button";
 import type { ThreadId, Usage } from "../generated/protocol";
 import { keysFor } from "../shell/shortcuts";
-import { setLiveView, toggleThreads } from "../state/actions";
+import { toggleThreads } from "../state/actions";
 import { isOpen } from "../state/mirror";
+import { showSide, useShownView } from "../state/side";
 import { NEW_THREAD, useMirror, useSession } from "../state/stores";
 import { Composer } from "./Composer";
 import { Conversation } from "./Conversation";
@@ -35,7 +36,7 @@ export function Chat({ thread }: { thread: ThreadId }) {
 function Header({ thread, usage, profile }: { thread: ThreadId; usage?: Usage; profile?: string }) {
   const title = useMirror((mirror) => mirror.threads[thread]?.title);
   const browsing = useMirror((mirror) => isOpen(mirror.browsers[thread]));
-  const liveViewHidden = useSession((session) => session.liveViewHidden[thread]);
+  const sideShown = useShownView(thread) !== undefined;
   const threadsShown = useSession((session) => session.threadsShown);
 
   return (
@@ -54,10 +55,18 @@ function Header({ thread, usage, profile }: { thread: ThreadId; usage?: Usage; p
         </span>
       )}
       {usage && <Tokens {...usage} />}
-      {browsing && liveViewHidden && (
-        <Button icon={AppWindow} onClick={() => setLiveView(thread, "shown")}>
+      {browsing && !sideShown && (
+        <Button icon={AppWindow} onClick={() => showSide(thread, "browser")}>
           Show browser
         </Button>
+      )}
+      {thread !== NEW_THREAD && !sideShown && (
+        <IconButton
+          label="Show files"
+          icon={Folder}
+          keys={keysFor("files")}
+          onClick={() => showSide(thread, "files")}
+        />
       )}
     </header>
   );

@@ -1,8 +1,10 @@
-import { ArrowUp, Square } from "lucide-react";
+import { ArrowUp, Paperclip, Square } from "lucide-react";
 import { useEffect, useRef } from "react";
 import { Button, IconButton } from "../controls/Button";
 import { ErrorNote } from "../controls/ErrorNote";
 import { focusAtEnd, TextArea } from "../controls/TextArea";
+import { AttachedFiles, AttachRefusal, DropTarget } from "../files/Attaching";
+import { attachChosen, attachPasted, useAttachments } from "../files/attachments";
 import type { Activity, ApproveMode, Question, ThreadId } from "../generated/protocol";
 import { COMPOSER_ID, focusField } from "../shell/focus";
 import { keysFor } from "../shell/shortcuts";
@@ -28,6 +30,7 @@ interface ComposerProps {
 
 export function Composer({ thread, activity, question }: ComposerProps) {
   const draft = useRemembered((remembered) => remembered.drafts[thread] ?? "");
+  const hasFiles = useAttachments(({ attached }) => Boolean(attached[thread]?.length));
   const settings = useSession((session) => session.view?.settings);
   const reminder = settings && APPROVAL_REMINDERS[settings.approve];
   const { run, reset, busy, error } = useAttempt();
@@ -53,17 +56,29 @@ export function Composer({ thread, activity, question }: ComposerProps) {
     <div className="column composer">
       <BrowserNotices thread={thread} />
       {error && <ErrorNote error={error} />}
+      <AttachRefusal thread={thread} />
+      <DropTarget thread={thread} />
       <div className="composer-box">
+        <AttachedFiles thread={thread} />
         <TextArea
           ref={field}
           id={COMPOSER_ID}
           aria-label="Message"
-          placeholder={invitation({ thread, activity, question })}
+          placeholder={
+            hasFiles && !question ? "Say what to do with the files" : invitation({ thread, activity, question })
+          }
           value={draft}
           onChange={(event) => setDraft(thread, event.target.value)}
+          onPaste={(event) => attachPasted(thread, event)}
           onEnter={send}
         />
         <div className="composer-bar">
+          <IconButton
+            label="Attach files"
+            icon={Paperclip}
+            keys={keysFor("attach")}
+            onClick={() => attachChosen(thread)}
+          />
           <Button tone="quiet" title="Change the model" onClick={() => openSettings("model")}>
             <span className="truncate">{settings?.model.name}</span>
           </Button>

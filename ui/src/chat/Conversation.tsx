@@ -1,6 +1,7 @@
 import { ArrowDown, Hand } from "lucide-react";
 import { useState } from "react";
 import { Button, IconButton } from "../controls/Button";
+import { FileCard } from "../files/FileCard";
 import type { Activity, ThreadId } from "../generated/protocol";
 import { useMirror } from "../state/stores";
 import { Ending } from "./Ending";
@@ -38,11 +39,13 @@ export function Conversation({ thread, transcript, activity }: ConversationProps
   function draw(row: Row) {
     switch (row.kind) {
       case "task":
-        return <Task key={`task${row.seq}`} thread={thread} seq={row.seq} text={row.text} />;
+        return <Task key={`task${row.seq}`} thread={thread} {...row} />;
       case "reply":
         return <Reply key={`reply${row.seq}`} text={row.text} final={row.final} />;
       case "work":
         return <Work key={`work${row.seq}`} thread={thread} items={row.items} />;
+      case "file":
+        return <FileCard key={`file${row.seq}`} thread={thread} file={row.file} copy={row.copy} />;
       case "question":
         return <QuestionCard key={`question${row.seq}`} thread={thread} {...row} pending={row === pending} />;
       case "handed_back":

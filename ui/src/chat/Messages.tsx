@@ -4,7 +4,8 @@ import { Button, IconButton } from "../controls/Button";
 import { CopyButton } from "../controls/CopyButton";
 import { ErrorNote } from "../controls/ErrorNote";
 import { focusAtEnd, TextArea } from "../controls/TextArea";
-import type { ThreadId } from "../generated/protocol";
+import { SentFiles } from "../files/Attaching";
+import type { FileInfo, ThreadId } from "../generated/protocol";
 import { execute } from "../host/commands";
 import { COMPOSER_ID, focusField } from "../shell/focus";
 import { useAttempt } from "../state/useAttempt";
@@ -15,6 +16,7 @@ interface TaskProps {
   thread: ThreadId;
   seq: number;
   text: string;
+  attachments?: FileInfo[];
 }
 
 export const Task = memo(function Task(task: TaskProps) {
@@ -35,6 +37,7 @@ export const Task = memo(function Task(task: TaskProps) {
         <CopyButton label="Copy your message" text={task.text} />
         <IconButton label="Edit and retry" icon={Pencil} onClick={() => setEditing(true)} />
       </div>
+      {task.attachments?.length ? <SentFiles thread={task.thread} files={task.attachments} /> : null}
     </article>
   );
 });

@@ -2,6 +2,7 @@ import { ChevronRight, ChevronsUpDown, Lightbulb } from "lucide-react";
 import { memo, type ReactNode, useState } from "react";
 import { Button } from "../controls/Button";
 import type { ThreadId } from "../generated/protocol";
+import { LiveOutput } from "./LiveOutput";
 import { Markdown } from "./Markdown";
 import { Screenshot } from "./Screenshot";
 import { StepIcon } from "./StepIcon";
@@ -68,6 +69,7 @@ const StepItem = memo(function StepItem({
     <Disclosure
       kind={outcome}
       icon={<StepIcon tool={call?.name} outcome={outcome} />}
+      below={outcome === "running" && <LiveOutput thread={thread} />}
       label={
         <>
           <span className="step-summary">{summary}</span>
@@ -101,10 +103,12 @@ interface DisclosureProps {
   icon: ReactNode;
   label: ReactNode;
   initiallyOpen?: boolean;
+  /** Shown whether it is open or not. */
+  below?: ReactNode;
   children: ReactNode;
 }
 
-function Disclosure({ kind, icon, label, initiallyOpen = false, children }: DisclosureProps) {
+function Disclosure({ kind, icon, label, initiallyOpen = false, below, children }: DisclosureProps) {
   const [open, setOpen] = useState(initiallyOpen);
   return (
     <li className="work-item" data-kind={kind}>
@@ -114,6 +118,7 @@ function Disclosure({ kind, icon, label, initiallyOpen = false, children }: Disc
         <ChevronRight className="work-chevron" />
       </button>
       {open && <div className="work-body">{children}</div>}
+      {below}
     </li>
   );
 }

@@ -49,6 +49,8 @@ function outline(row: Row): string {
         .join(", ");
     case "question":
       return `${row.question.kind}: ${row.answer?.type ?? "no answer"}`;
+    case "file":
+      return `file: ${row.file.path}`;
     case "handed_back":
       return "handed back";
     case "ending":

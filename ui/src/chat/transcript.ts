@@ -4,6 +4,7 @@ import type {
   Answer,
   Entry,
   ErrandError,
+  FileInfo,
   Outcome,
   Question,
   QuestionKind,
@@ -24,12 +25,13 @@ export interface Transcript {
   profile?: string;
 }
 
-export type Row = TaskRow | ReplyRow | WorkRow | QuestionRow | HandBackRow | EndingRow;
+export type Row = TaskRow | ReplyRow | WorkRow | FileRow | QuestionRow | HandBackRow | EndingRow;
 
 export interface TaskRow {
   kind: "task";
   seq: number;
   text: string;
+  attachments?: FileInfo[];
 }
 
 export interface ReplyRow {
@@ -61,6 +63,14 @@ export interface Step {
   outcome: Outcome | "running";
   result?: string;
   image?: string;
+}
+
+export interface FileRow {
+  kind: "file";
+  seq: number;
+  file: FileInfo;
+  /** Where the output folder got its copy. */
+  copy: string | null;
 }
 
 export interface QuestionRow {
@@ -117,7 +127,7 @@ export function transcribe(log: Entry[]): Transcript {
   for (const { seq, body } of entries) {
     switch (body.type) {
       case "user_message":
-        rows.push({ kind: "task", seq, text: body.text });
+        rows.push({ kind: "task", seq, text: body.text, attachments: body.attachments });
         break;
       case "model_replied":
         for (const call of body.calls) calls.set(call.id, call);
@@ -165,6 +175,8 @@ export function transcribe(log: Entry[]): Transcript {
         profile = body.profile ?? profile;
         break;
       case "file_presented":
+        rows.push({ kind: "file", seq, file: body.file, copy: body.copy });
+        break;
       case "private_site_read":
       case "rewound":
         break;

@@ -1,4 +1,4 @@
-import { Cpu, Globe, KeyRound, ListChecks, type LucideIcon, ShieldCheck, SunMoon, Wrench } from "lucide-react";
+import { Cpu, Folder, Globe, KeyRound, ListChecks, type LucideIcon, ShieldCheck, SunMoon, Wrench } from "lucide-react";
 import { Tabs } from "radix-ui";
 import { type FormEvent, type ReactNode, type SubmitEvent, useLayoutEffect, useState } from "react";
 import { flushSync } from "react-dom";
@@ -12,6 +12,7 @@ import { saveSettings } from "../state/actions";
 import { type SettingsSection, useSession } from "../state/stores";
 import { useAttempt } from "../state/useAttempt";
 import { savedConnection, withConnection } from "./Connection";
+import { FilesSection } from "./FilesSection";
 import { tidied } from "./safety";
 import { ApprovalsSection, SitesSection } from "./safetySections";
 import { AppearanceSection, BrowserSection, ModelSection, type SectionProps, ToolsSection } from "./sections";
@@ -24,6 +25,7 @@ const SECTIONS: { id: SettingsSection; name: string; icon: LucideIcon; Body?: (p
   { id: "agent", name: "Approvals", icon: ShieldCheck, Body: ApprovalsSection },
   { id: "sites", name: "Sites", icon: ListChecks, Body: SitesSection },
   { id: "browser", name: "Browser", icon: Globe, Body: BrowserSection },
+  { id: "files", name: "Files", icon: Folder, Body: FilesSection },
   { id: "tools", name: "Tools", icon: Wrench, Body: ToolsSection },
   { id: "appearance", name: "Appearance", icon: SunMoon, Body: AppearanceSection },
 ];

@@ -163,6 +163,12 @@ export function BrowserSection({ view, draft: { browser }, change }: SectionProp
   );
 }
 
+const GROUP_NAMES: Record<string, string> = {
+  files: "Working with files",
+  documents: "Making and changing documents",
+  shell: "Running commands",
+};
+
 export function ToolsSection({ view: { tools }, draft: { disabled_tools }, change }: SectionProps) {
   const groups = [...new Set(tools.map((tool) => tool.group))];
 
@@ -177,7 +183,7 @@ export function ToolsSection({ view: { tools }, draft: { disabled_tools }, chang
       <p className="hint">A tool that is off is neither offered to the model nor run.</p>
       {groups.map((group) => (
         <section key={group} className="tool-group">
-          <h4>{inWords(group)}</h4>
+          <h4>{GROUP_NAMES[group] ?? inWords(group)}</h4>
           {tools
             .filter((tool) => tool.group === group)
             .map(({ name, description }) => (
@@ -196,7 +202,10 @@ export function ToolsSection({ view: { tools }, draft: { disabled_tools }, chang
 }
 
 function inWords(identifier: string): string {
-  const words = identifier.replace(/^browser_/, "").replaceAll("_", " ");
+  const words = identifier
+    .replace(/^browser_/, "")
+    .replaceAll("_", " ")
+    .replace("pdf", "PDF");
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
 

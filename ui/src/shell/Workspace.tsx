@@ -1,21 +1,19 @@
 import { Group, Panel, Separator, useDefaultLayout } from "react-resizable-panels";
-import { LiveView } from "../browser/LiveView";
 import { Chat } from "../chat/Chat";
-import { isOpen } from "../state/mirror";
+import { useShownView } from "../state/side";
 import { selectOpenThread, useMirror, useSession } from "../state/stores";
 import { Sidebar } from "../threads/Sidebar";
+import { SidePanel } from "./SidePanel";
 import { useShortcuts } from "./shortcuts";
 import "./Workspace.css";
 
-/** The three panels. They are nested so that the threads stay put when the live view comes and goes. */
+/** The three panels. They are nested so that the threads stay put when the right one comes and goes. */
 export function Workspace() {
   const thread = useMirror(selectOpenThread);
-  const browser = useMirror((mirror) => mirror.browsers[thread]);
-  const hidden = useSession((session) => session.liveViewHidden[thread]);
+  const view = useShownView(thread);
   const threadsShown = useSession((session) => session.threadsShown);
-  const live = isOpen(browser) && !hidden ? browser : undefined;
   const outer = useDefaultLayout({ id: "outer", panelIds: threadsShown ? ["threads", "main"] : ["main"] });
-  const inner = useDefaultLayout({ id: "inner", panelIds: live ? ["chat", "side"] : ["chat"] });
+  const inner = useDefaultLayout({ id: "inner", panelIds: view ? ["chat", "side"] : ["chat"] });
   useShortcuts();
 
   return (
@@ -33,11 +31,11 @@ export function Workspace() {
           <Panel id="chat" minSize={350}>
             <Chat thread={thread} />
           </Panel>
-          {live && (
+          {view && (
             <>
-              <Separator className="separator" aria-label="Resize the live browser" />
+              <Separator className="separator" aria-label="Resize the right panel" />
               <Panel id="side" defaultSize="60%" minSize={300}>
-                <LiveView key={thread} thread={thread} browser={live} />
+                <SidePanel key={thread} thread={thread} view={view} />
               </Panel>
             </>
           )}

@@ -1,12 +1,18 @@
 import { useEffect } from "react";
 import { flushSync } from "react-dom";
-import { openSettings, openThread, perform, setLiveView, toggleThreads } from "../state/actions";
-import { isOpen } from "../state/mirror";
+import { attachChosen } from "../files/attachments";
+import type { ThreadId } from "../generated/protocol";
+import { openSettings, openThread, perform, toggleThreads } from "../state/actions";
+import { showSide, toggleSide } from "../state/side";
 import { NEW_THREAD, selectOpenThread, useMirror, useSession } from "../state/stores";
 import { COMPOSER_ID, focusField, SEARCH_ID } from "./focus";
 
 export const onMac = navigator.platform.startsWith("Mac");
 const currentThread = () => selectOpenThread(useMirror.getState());
+
+const onceStarted = (act: (thread: ThreadId) => void) => () => {
+  if (currentThread() !== NEW_THREAD) act(currentThread());
+};
 
 /** Each is pressed with Ctrl, or with Command on a Mac. */
 const SHORTCUTS = {
@@ -26,21 +32,10 @@ const SHORTCUTS = {
   },
   message: { key: "l", run: () => focusField(COMPOSER_ID) },
   threads: { key: "b", run: toggleThreads },
-  liveView: {
-    key: "j",
-    run() {
-      const thread = currentThread();
-      if (!isOpen(useMirror.getState().browsers[thread])) return;
-      setLiveView(thread, useSession.getState().liveViewHidden[thread] ? "shown" : "hidden");
-    },
-  },
-  stop: {
-    key: ".",
-    run() {
-      const thread = currentThread();
-      if (thread !== NEW_THREAD) perform({ type: "stop", thread });
-    },
-  },
+  side: { key: "j", run: onceStarted(toggleSide) },
+  files: { key: "e", run: onceStarted((thread) => showSide(thread, "files")) },
+  attach: { key: "o", run: () => attachChosen(currentThread()) },
+  stop: { key: ".", run: onceStarted((thread) => perform({ type: "stop", thread })) },
   settings: { key: ",", run: () => openSettings("model") },
 };
 

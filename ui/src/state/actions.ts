@@ -1,9 +1,11 @@
 // What the person can do, as changes to the stores and commands to the engine.
 
+import { attachedTo, detach, toAttachment } from "../files/attachments";
 import type { Command, Event, KeySource, Settings, ThreadId } from "../generated/protocol";
 import { execute, subscribe } from "../host/commands";
 import { toError } from "./errors";
-import { applyEvent, applyLog, isOpen, without } from "./mirror";
+import { applyEvent, applyLog, without } from "./mirror";
+import { followEvent } from "./side";
 import { NEW_THREAD, type SettingsSection, selectOpenThread, useMirror, useRemembered, useSession } from "./stores";
 
 /** Events are applied in batches, as a fast model sends many more pieces than the screen can show. */
@@ -16,6 +18,7 @@ export async function start() {
     const events = queue.splice(0);
     useMirror.setState((mirror) => events.reduce(applyEvent, mirror));
     events.forEach(forgetWhatEnded);
+    events.forEach(followEvent);
   };
   try {
     // Events wait for the list, which would otherwise overwrite the newer ones.
@@ -41,8 +44,9 @@ export async function start() {
 }
 
 function forgetWhatEnded(event: Event) {
-  if (event.type === "thread_deleted") setDraft(event.thread, "");
-  if (event.type === "browser" && !isOpen(event.state)) setLiveView(event.thread, "shown");
+  if (event.type !== "thread_deleted") return;
+  setDraft(event.thread, "");
+  detach(event.thread, attachedTo(event.thread));
 }
 
 export async function openThread(thread: ThreadId) {
@@ -62,7 +66,7 @@ export async function openThread(thread: ThreadId) {
   }
 }
 
-/** Sends a thread's draft. On failure the draft is put back and the error is thrown. */
+/** Sends a thread's draft. On failure the draft is put back, its files stay attached, and the error is thrown. */
 export async function sendDraft(thread: ThreadId) {
   const draft = () => useRemembered.getState().drafts[thread] ?? "";
   const text = draft();
@@ -82,22 +86,19 @@ export async function sendDraft(thread: ThreadId) {
 
 async function sendMessage(thread: ThreadId, text: string): Promise<ThreadId> {
   const profile = thread === NEW_THREAD ? useSession.getState().newThreadProfile : null;
-  const options = { attachments: [] };
-  if (profile === null) return execute({ type: "send_message", thread: thread || null, text, options });
-  const started = await execute({ type: "start_in_profile", profile, text, options });
+  const attached = attachedTo(thread);
+  const options = { attachments: await Promise.all(attached.map(toAttachment)) };
+  const started = await (profile === null
+    ? execute({ type: "send_message", thread: thread || null, text, options })
+    : execute({ type: "start_in_profile", profile, text, options }));
+  detach(thread, attached);
   // A profile opens all its sign-ins to an errand, so it is chosen afresh for each.
-  useSession.setState({ newThreadProfile: null });
+  if (profile !== null) useSession.setState({ newThreadProfile: null });
   return started;
 }
 
 export function setDraft(thread: ThreadId, text: string) {
   useRemembered.setState(({ drafts }) => ({ drafts: text ? { ...drafts, [thread]: text } : without(drafts, thread) }));
-}
-
-export function setLiveView(thread: ThreadId, state: "shown" | "hidden") {
-  useSession.setState(({ liveViewHidden }) => ({
-    liveViewHidden: state === "hidden" ? { ...liveViewHidden, [thread]: true } : without(liveViewHidden, thread),
-  }));
 }
 
 export function toggleThreads() {

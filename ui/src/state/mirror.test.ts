@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { Entry, Event } from "../generated/protocol";
-import { applyEvent, applyLog, emptyMirror, type Mirror } from "./mirror";
+import { applyEvent, applyLog, emptyMirror, KEPT_OUTPUT, type Mirror } from "./mirror";
 
 const entry = (seq: number): Entry => ({ seq, created_at: 0, body: { type: "user_message", text: `${seq}` } });
 const announced = (seq: number, thread = "a"): Event => ({ type: "entry", thread, entry: entry(seq) });
@@ -54,4 +54,12 @@ test("deleting a thread leaves nothing of it", () => {
     delta("text", "He"),
   );
   expect(after(busy, { type: "thread_deleted", thread: "a" })).toEqual(emptyMirror);
+});
+
+test("only the end of a command's output is kept, and only while it runs", () => {
+  const printed = (text: string): Event => ({ type: "output", thread: "a", text });
+  const running = after(opening, printed("x".repeat(KEPT_OUTPUT)), printed("end"));
+  expect(running.outputs.a).toBe(`${"x".repeat(KEPT_OUTPUT - 3)}end`);
+  const body = { type: "run_finished", status: "stopped", error: null } as const;
+  expect(after(running, { type: "entry", thread: "a", entry: { ...entry(1), body } }).outputs).toEqual({});
 });

@@ -7,6 +7,8 @@ export interface Mirror {
   /** Only the open thread's log is held. */
   log: Log | null;
   replies: Record<ThreadId, PartialReply>;
+  /** The end of what the command under way has printed. */
+  outputs: Record<ThreadId, string>;
   browsers: Record<ThreadId, BrowserState>;
 }
 
@@ -24,10 +26,12 @@ export interface PartialReply {
   retry?: Extract<Event, { type: "retrying" }>;
 }
 
-export const emptyMirror: Mirror = { threads: {}, log: null, replies: {}, browsers: {} };
+export const emptyMirror: Mirror = { threads: {}, log: null, replies: {}, outputs: {}, browsers: {} };
+
+export const KEPT_OUTPUT = 20_000;
 
 export function applyEvent(mirror: Mirror, event: Event): Mirror {
-  const { threads, log, replies, browsers } = mirror;
+  const { threads, log, replies, outputs, browsers } = mirror;
   switch (event.type) {
     case "thread_changed":
       return { ...mirror, threads: { ...threads, [event.summary.id]: event.summary } };
@@ -36,6 +40,7 @@ export function applyEvent(mirror: Mirror, event: Event): Mirror {
         threads: without(threads, event.thread),
         log: log?.thread === event.thread ? null : log,
         replies: without(replies, event.thread),
+        outputs: without(outputs, event.thread),
         browsers: without(browsers, event.thread),
       };
     case "entry":
@@ -43,6 +48,7 @@ export function applyEvent(mirror: Mirror, event: Event): Mirror {
         ...mirror,
         log: log?.thread === event.thread ? { ...log, entries: merge(log.entries, [event.entry]) } : log,
         replies: endsReply(event.entry) ? without(replies, event.thread) : replies,
+        outputs: endsOutput(event.entry) ? without(outputs, event.thread) : outputs,
       };
     case "delta": {
       const { text, reasoning } = replies[event.thread] ?? { text: "", reasoning: "" };
@@ -50,8 +56,10 @@ export function applyEvent(mirror: Mirror, event: Event): Mirror {
       reply[event.kind] += event.text;
       return { ...mirror, replies: { ...replies, [event.thread]: reply } };
     }
-    case "output":
-      return mirror;
+    case "output": {
+      const output = ((outputs[event.thread] ?? "") + event.text).slice(-KEPT_OUTPUT);
+      return { ...mirror, outputs: { ...outputs, [event.thread]: output } };
+    }
     case "retrying":
       return { ...mirror, replies: { ...replies, [event.thread]: { text: "", reasoning: "", retry: event } } };
     case "browser":
@@ -74,6 +82,10 @@ function merge(known: Entry[], more: Entry[]): Entry[] {
 
 function endsReply({ body }: Entry): boolean {
   return body.type === "model_replied" || body.type === "run_finished" || body.type === "rewound";
+}
+
+function endsOutput({ body }: Entry): boolean {
+  return body.type === "action_finished" || body.type === "run_finished";
 }
 
 /** While the person has the browser it counts as open, even with no tab, so that they can hand it back. */

@@ -2,10 +2,11 @@ import { create } from "zustand";
 import { persist } from "zustand/middleware";
 import type { Accounts, ErrandError, SettingsView, ThreadId } from "../generated/protocol";
 import { emptyMirror, type Mirror } from "./mirror";
+import type { Side } from "./side";
 
 export const useMirror = create<Mirror>(() => emptyMirror);
 
-export type SettingsSection = "model" | "logins" | "agent" | "sites" | "browser" | "tools" | "appearance";
+export type SettingsSection = "model" | "logins" | "agent" | "sites" | "browser" | "files" | "tools" | "appearance";
 
 interface Session {
   /** Null until the engine has answered. */
@@ -15,7 +16,7 @@ interface Session {
   notice: ErrandError | null;
   settingsSection: SettingsSection | null;
   threadsShown: boolean;
-  liveViewHidden: Record<ThreadId, true>;
+  sides: Record<ThreadId, Side>;
   /** Null until first read. It holds no secret. */
   accounts: Accounts | null;
   /** The persistent profile that the next new thread browses in. */
@@ -28,7 +29,7 @@ export const useSession = create<Session>(() => ({
   notice: null,
   settingsSection: null,
   threadsShown: true,
-  liveViewHidden: {},
+  sides: {},
   accounts: null,
   newThreadProfile: null,
 }));

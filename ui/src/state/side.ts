@@ -1,0 +1,67 @@
+// What each thread's right panel shows.
+
+import type { Event, ThreadId } from "../generated/protocol";
+import { isOpen, type Mirror } from "./mirror";
+import { selectOpenThread, useMirror, useSession } from "./stores";
+
+export type SideView = "browser" | "files" | "preview";
+
+export interface Side {
+  view: SideView;
+  hidden?: boolean;
+  /** The file last previewed. */
+  path?: string;
+  /** The view came up by itself, so the browser may take its place again. */
+  unasked?: boolean;
+}
+
+const AT_FIRST: Side = { view: "browser" };
+
+const sideOf = (thread: ThreadId) => useSession.getState().sides[thread] ?? AT_FIRST;
+
+function change(thread: ThreadId, part: Partial<Side>) {
+  const side = { ...sideOf(thread), hidden: false, unasked: false, ...part };
+  useSession.setState(({ sides }) => ({ sides: { ...sides, [thread]: side } }));
+}
+
+export const showSide = (thread: ThreadId, view: SideView) => change(thread, { view });
+export const showPreview = (thread: ThreadId, path: string) => change(thread, { view: "preview", path });
+export const hideSide = (thread: ThreadId) => change(thread, { hidden: true });
+
+export function toggleSide(thread: ThreadId) {
+  const side = sideOf(thread);
+  const browsing = isOpen(useMirror.getState().browsers[thread]);
+  if (shownView(side, browsing)) hideSide(thread);
+  else showSide(thread, side.view === "browser" && !browsing ? "files" : side.view);
+}
+
+export function useShownView(thread: ThreadId): SideView | undefined {
+  const browsing = useMirror((mirror) => isOpen(mirror.browsers[thread]));
+  return useSession((session) => shownView(session.sides[thread] ?? AT_FIRST, browsing));
+}
+
+function shownView({ view, hidden }: Side, browsing: boolean): SideView | undefined {
+  return hidden || (view === "browser" && !browsing) ? undefined : view;
+}
+
+export function followEvent(event: Event) {
+  if (!("thread" in event)) return;
+  const part = changeAfter(event, sideOf(event.thread), useMirror.getState());
+  if (part) change(event.thread, part);
+}
+
+/** The panel follows the run, but never takes away the browser that the person drives or a view that they chose. */
+export function changeAfter(event: Event, side: Side, mirror: Mirror): Partial<Side> | undefined {
+  if (event.type === "browser" && side.hidden) {
+    return side.view === "browser" && !isOpen(event.state) ? { hidden: false } : undefined;
+  }
+  if (event.type !== "entry") return undefined;
+  const { body } = event.entry;
+  if (body.type === "file_presented" && event.thread === selectOpenThread(mirror)) {
+    const driving = (mirror.browsers[event.thread]?.driver ?? "agent") !== "agent";
+    return driving ? undefined : { view: "preview", path: body.file.path, unasked: true };
+  }
+  const browses = body.type === "model_replied" && body.calls.some(({ name }) => name.startsWith("browser_"));
+  const putAside = side.unasked || (side.hidden && side.view !== "browser");
+  return browses && putAside ? { view: "browser" } : undefined;
+}
