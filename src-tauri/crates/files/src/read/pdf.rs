@@ -21,3 +21,11 @@ pub fn pdf_text(bytes: &[u8]) -> Result<String, Error> {
 fn unreadable(reason: &str) -> Error {
     Error::Refused(format!("The PDF cannot be read: {reason}."))
 }
+
+pub fn pdf(bytes: &[u8]) -> Result<lopdf::Document, Error> {
+    let document = super::contained(|| lopdf::Document::load_mem(bytes).map_err(super::package::damaged))?;
+    if document.is_encrypted() {
+        return Err(super::kind::Ole::Encrypted.refusal());
+    }
+    Ok(document)
+}
