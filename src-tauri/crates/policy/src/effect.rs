@@ -3,6 +3,8 @@
 use errand_protocol::SignInRequest;
 use url::Url;
 
+use crate::ShellCommand;
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Effect {
     /// Changes nothing outside Errand: a view, a search of the page, a scroll, a question.
@@ -23,6 +25,8 @@ pub enum Effect {
     Credentials(SignInRequest),
     /// Puts a site's kept sign-in into the browser.
     Resume { page: Url },
+    /// Runs a command in the thread's folder.
+    Command(ShellCommand),
 }
 
 /// What an input would work, as read from the page.
@@ -93,7 +97,7 @@ impl Effect {
     /// The page that is acted on or opened.
     pub fn place(&self) -> Option<&Url> {
         match self {
-            Self::Look | Self::Write | Self::Credentials(_) => None,
+            Self::Look | Self::Write | Self::Credentials(_) | Self::Command(_) => None,
             Self::Visit { url: page } | Self::Resume { page } | Self::SignIn(SignIn { origin: page, .. }) => Some(page),
             Self::Interact { page, controls, .. } => controls.last().map(|control| &control.page).or(page.as_ref()),
             Self::Script { page, .. } | Self::Upload { page, .. } => page.as_ref(),

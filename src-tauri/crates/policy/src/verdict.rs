@@ -121,6 +121,7 @@ impl Rules {
                 Ok(self.action(page, Consequence::Upload).into_iter().chain(self.leak_to(page)).collect())
             }
             Effect::SignIn(sign_in) => self.sign_in(sign_in),
+            Effect::Command(command) => self.command(command),
             Effect::Resume { page } => {
                 let site = site_of(page).unwrap_or_default();
                 let reason = format!("Errand stays signed in to {site}, but you have not named it in this thread.");
