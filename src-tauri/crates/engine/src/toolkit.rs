@@ -51,6 +51,7 @@ impl Engine {
         };
         let commanding = shell::Setup {
             folder,
+            home: self.0.store.home().to_owned(),
             readable: Vec::new(),
             redactor: desk.redactor().clone(),
             on_output: Arc::new(move |text| feed.send(&Event::Output { thread: thread.clone(), text })),

@@ -39,6 +39,10 @@ impl Store {
         Ok(Self { home: home.into(), connection: Arc::new(Mutex::new(connection)) })
     }
 
+    pub fn home(&self) -> &Path {
+        &self.home
+    }
+
     pub fn database_path(&self) -> PathBuf {
         self.home.join(home::DATABASE)
     }

@@ -8,6 +8,8 @@ use errand_vault::Redactor;
 
 pub struct Setup {
     pub folder: PathBuf,
+    /// Errand's own data, which a command must not see.
+    pub home: PathBuf,
     /// Further folders that a command may read and run from, such as those of skills.
     pub readable: Vec<PathBuf>,
     /// For the live output. The gate sees to the result.
