@@ -3,7 +3,10 @@
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
 mod bridge;
+mod files;
 mod notify;
+mod openable;
+mod pages;
 mod window;
 
 use errand_engine::{Engine, Environment};
@@ -24,13 +27,25 @@ fn main() -> tauri::Result<()> {
     }
 
     let app = tauri::Builder::default()
+        .plugin(tauri_plugin_dialog::init())
         .manage(Bridge::new(engine))
+        .manage(pages::Pages::default())
+        .register_uri_scheme_protocol(pages::SCHEME, pages::serve)
         .invoke_handler(tauri::generate_handler![
             bridge::execute,
             bridge::subscribe,
             bridge::watch_frames,
             bridge::frame_painted,
             bridge::unwatch_frames,
+            files::choose_files,
+            files::choose_folder,
+            files::measure_file,
+            files::preview_bytes,
+            files::save_file_as,
+            files::open_file,
+            files::show_in_folder,
+            pages::hold_page,
+            pages::release_page,
         ])
         .setup(|app| Ok(window::open(app, webview_data)?))
         .build(tauri::generate_context!())?;

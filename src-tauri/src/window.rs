@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use tauri::webview::NewWindowResponse;
 use tauri::{App, Url, WebviewWindowBuilder};
 
+use crate::pages;
+
 /// Where Tauri serves the embedded UI.
 const APP_PAGE: &str = if cfg!(windows) { "http://tauri.localhost" } else { "tauri://localhost" };
 
@@ -12,7 +14,7 @@ pub(crate) fn open(app: &App, webview_data: Option<PathBuf>) -> tauri::Result<()
     let config = app.config().app.windows.first().ok_or(tauri::Error::WindowNotFound)?;
     let mut window = WebviewWindowBuilder::from_config(app, config)?
         .on_navigation(|url| {
-            let is_app = url.as_str().trim_end_matches('/') == APP_PAGE;
+            let is_app = url.as_str().trim_end_matches('/') == APP_PAGE || pages::is_page(url);
             if !is_app {
                 open_in_browser(url);
             }

@@ -80,6 +80,8 @@ image: string | null, };
 
 export type CardValue = { label: string, value: string, };
 
+export type ColumnPreview = { name: string, numeric: boolean, };
+
 export type Command = { "type": "list_threads", search: string | null, } | { "type": "read_thread", thread: ThreadId, } | { "type": "rename_thread", thread: ThreadId, title: string, } | { "type": "delete_thread", thread: ThreadId, } | { "type": "send_message", thread: ThreadId | null, text: string, options: MessageOptions, } | { "type": "start_in_profile", profile: string, text: string, options: MessageOptions, } | { "type": "edit_message", thread: ThreadId, seq: number, text: string, } | { "type": "continue", thread: ThreadId, } | { "type": "answer_question", thread: ThreadId, question: number, answer: Answer, } | { "type": "provide_credentials", thread: ThreadId, question: number, credentials: Credentials, } | { "type": "stop", thread: ThreadId, } | { "type": "read_browser", thread: ThreadId, } | { "type": "close_browser", thread: ThreadId, } | { "type": "take_over", thread: ThreadId, } | { "type": "send_input", thread: ThreadId, input: BrowserInput, } | { "type": "open_real_window", thread: ThreadId, } | { "type": "hand_back", thread: ThreadId, } | { "type": "answer_sign_in_offer", thread: ThreadId, keep: boolean, } | { "type": "read_screenshot", thread: ThreadId, image: string, } | { "type": "list_files", thread: ThreadId, } | { "type": "preview_file", thread: ThreadId, path: string, } | { "type": "read_rows", thread: ThreadId, path: string, sheet: number, from: number, count: number, } | { "type": "read_settings", } | { "type": "save_settings", settings: Settings, key: KeySource, } | { "type": "read_accounts", } | { "type": "save_login", login: LoginDraft, } | { "type": "remove_login", id: string, } | { "type": "import_logins", file: Secret, } | { "type": "sign_out", site: string, } | { "type": "create_profile", name: string, } | { "type": "delete_profile", name: string, } | { "type": "list_permissions", } | { "type": "revoke_permission", permit: Permit, } | { "type": "discover_models", } | { "type": "list_models", endpoint: Endpoint, } | { "type": "test_connection", endpoint: Endpoint, model: string, };
 
 /**
@@ -278,7 +280,28 @@ export type Permit = { "type": "site", site: string, } | { "type": "login", logi
 
 export type Preset = { name: string, base_url: string, needs_key: boolean, };
 
-export type Preview = { "type": "text", text: string, };
+export type Preview = {
+/**
+ * As it was when it was read.
+ */
+file: FileInfo, content: PreviewContent, };
+
+/**
+ * The window draws a PDF, a DOCX and an image by itself, from their bytes.
+ */
+export type PreviewContent = { "type": "pdf" } | { "type": "docx" } | { "type": "image" } | { "type": "table", sheets: Array<SheetPreview>,
+/**
+ * Only the start of a large file has been read. Asking again waits for the whole of it.
+ */
+partial: boolean, } | { "type": "slides",
+/**
+ * In CSS pixels.
+ */
+width: number, height: number, slides: Array<SlidePreview>, } | { "type": "html", html: string, } | { "type": "markdown", text: string, } | { "type": "text", text: string,
+/**
+ * Why this is not the whole file, or not its usual form.
+ */
+note: string | null, } | { "type": "empty" } | { "type": "unsupported" };
 
 /**
  * In US dollars for a million tokens. It is known once `input` and `output` are.
@@ -382,6 +405,19 @@ has_key: boolean, presets: Array<Preset>, tools: Array<ToolInfo>,
 browser: string | null, browser_error: ErrandError | null, };
 
 /**
+ * A row is its number in the file, and then a text for each column.
+ */
+export type SheetPreview = { name: string, hidden: boolean,
+/**
+ * The lines above the header.
+ */
+title: Array<string>, columns: Array<ColumnPreview>,
+/**
+ * How many more there are than can be shown.
+ */
+columns_left_out: number, row_count: number, first_rows: Array<Array<string>>, };
+
+/**
  * A site at which Errand stays signed in.
  */
 export type SignIn = { site: string, updated_at: number, };
@@ -403,6 +439,8 @@ code_only: boolean,
  * The account of a saved login that `Answer::Approved` would try, as after the keyring has been unlocked.
  */
 saved_username: string | null, };
+
+export type SlidePreview = { html: string, notes: string, hidden: boolean, };
 
 export type Tab = { title: string, url: string, active: boolean, loading: boolean, };
 
