@@ -4,10 +4,19 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
+use crate::Error;
+
+const PART_SIZE: usize = 9000;
+const OUTLINE_SIZE: usize = 2000;
+
 pub struct Parts {
     /// Never empty.
     pub texts: Vec<String>,
     pub outline: Vec<Heading>,
+    /// Where each starts in the whole text.
+    starts: Vec<usize>,
+    /// The words that the first part starts at, if not at the beginning.
+    section: Option<String>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -16,6 +25,7 @@ pub struct Heading {
     pub title: String,
     /// An index into `texts`.
     pub part: usize,
+    start: usize,
 }
 
 #[derive(Default)]
@@ -30,9 +40,74 @@ struct Structure {
 impl Parts {
     /// `size` is in bytes. Only a code block or a row that is itself larger than a part is divided.
     pub fn new(markdown: &str, size: usize) -> Self {
-        let structure = Structure::of(markdown);
+        Self::split(markdown, Structure::of(markdown), 0, size)
+    }
+
+    /// In the size that a model reads, from `section` on. Text that is not Markdown gets nothing added.
+    pub fn for_model(text: &str, is_markdown: bool, section: Option<&str>) -> Result<Self, Error> {
+        let structure = if is_markdown { Structure::of(text) } else { Structure::default() };
+        let section = section.map(str::trim).filter(|section| !section.is_empty());
+        let Some(start) = section.map_or(Some(0), |words| structure.section_start(text, words)) else {
+            let outline = Self::split(text, structure, 0, PART_SIZE).outline_text().unwrap_or_default();
+            return Err(Error::Refused(
+                format!("No heading or line has those words.\n{outline}").trim_end().to_owned(),
+            ));
+        };
+        Ok(Self { section: section.map(str::to_owned), ..Self::split(text, structure, start, PART_SIZE) })
+    }
+
+    /// The number, counted from 1, of the part that holds this byte of the whole text.
+    pub fn number_at(&self, offset: usize) -> usize {
+        self.starts.partition_point(|start| *start <= offset)
+    }
+
+    /// The last heading at or before this byte of the whole text.
+    pub fn heading_at(&self, offset: usize) -> Option<&Heading> {
+        self.outline[..self.outline.partition_point(|heading| heading.start <= offset)].last()
+    }
+
+    /// Such as `part 2 of 5`, or nothing if there is only the whole.
+    pub fn place(&self, number: usize) -> Option<String> {
+        let part = (self.texts.len() > 1).then(|| format!("part {number} of {}", self.texts.len()));
+        let from = self.section.as_ref().map(|section| format!("from “{}”", clip(section, 60)));
+        part.into_iter().chain(from).reduce(|part, from| format!("{part} {from}"))
+    }
+
+    /// One part under a line of `names` and a `note`, with the outline before the first and a pointer to the next.
+    pub fn show(&self, number: usize, names: &[&str], note: Option<&str>) -> Result<String, Error> {
+        let total = self.texts.len();
+        let text = number.checked_sub(1).and_then(|index| self.texts.get(index)).ok_or_else(|| {
+            Error::Refused(format!("There is only {total} part{}, counted from 1.", if total == 1 { "" } else { "s" }))
+        })?;
+        let place = self.place(number);
+        let header: Vec<_> = names.iter().copied().filter(|name| !name.is_empty()).chain(place.as_deref()).collect();
+        let outline = (total > 1 && number == 1 && self.section.is_none()).then(|| self.outline_text()).flatten();
+        let same = if self.section.is_some() { " with the same section" } else { "" };
+        let next = (number < total).then(|| format!("(continues in part {}{same})", number + 1));
+        let blocks = [Some(header.join(" · ")), outline, note.map(str::to_owned), Some(text.clone()), next];
+        Ok(blocks.into_iter().flatten().filter(|block| !block.is_empty()).collect::<Vec<_>>().join("\n\n"))
+    }
+
+    /// The headings of each part, down to the deepest level that fits.
+    fn outline_text(&self) -> Option<String> {
+        let down_to = |level: usize| {
+            let kept: Vec<_> = self.outline.iter().filter(|heading| heading.level <= level).collect();
+            let parts = kept.chunk_by(|a, b| a.part == b.part).map(|part| {
+                let titles: Vec<_> = part.iter().map(|heading| clip(&heading.title, 60)).collect();
+                format!("\n{}: {}", part[0].part + 1, titles.join("; "))
+            });
+            (parts.collect::<String>(), kept.len() < self.outline.len())
+        };
+        let shallowest = self.outline.iter().map(|heading| heading.level).min()?;
+        let fitting = (shallowest + 1..=6).rev().map(down_to).find(|(text, _)| text.len() <= OUTLINE_SIZE);
+        let (text, pruned) = fitting.unwrap_or_else(|| (down_to(shallowest + 1).0, true));
+        let rest = if pruned { "\n(`section` also finds the headings left out here)" } else { "" };
+        Some(format!("Outline, by part:{}{rest}", clip(&text, OUTLINE_SIZE)))
+    }
+
+    fn split(markdown: &str, structure: Structure, first: usize, size: usize) -> Self {
         let (mut texts, mut starts) = (Vec::new(), Vec::new());
-        let mut start = 0;
+        let mut start = first;
         while start < markdown.len() || texts.is_empty() {
             let opening = structure.opening(markdown, start, size / 4);
             let end = structure.end_of_part(markdown, start, size - opening.len());
@@ -41,35 +116,48 @@ impl Parts {
             starts.push(start);
             start = end;
         }
-        let outline = structure.headings.into_iter().map(|(at, level, title)| Heading {
-            level,
-            title,
-            part: starts.partition_point(|start| *start <= at) - 1,
+        let outline = structure.headings.into_iter().filter(|(at, ..)| *at >= first).map(|(at, level, title)| {
+            Heading { level, title, part: starts.partition_point(|start| *start <= at) - 1, start: at }
         });
-        Self { texts, outline: outline.collect() }
+        let outline = outline.collect();
+        Self { texts, outline, starts, section: None }
     }
 }
 
-/// Where to read from: the heading that best fits `words`, or else the first line outside code that starts with
-/// them, as a defined term does, or else the first that holds them.
+/// Where `words` would be read from, as a section.
 pub fn section_start(markdown: &str, words: &str) -> Option<usize> {
-    let plain = |text: &str| text.to_lowercase().replace(|c: char| c.is_whitespace() || "*`\\#[".contains(c), "");
-    let (words, structure) = (plain(words), Structure::of(markdown));
-    let titled = structure.headings.iter().filter(|(_, _, title)| plain(title).contains(&words));
-    let line = |fits: &dyn Fn(&str) -> bool| {
-        let mut lines =
-            markdown.split_inclusive('\n').scan(0, |end, line| Some((std::mem::replace(end, *end + line.len()), line)));
-        lines.find(|(at, line)| fits(&plain(line)) && structure.code_around(*at).is_none()).map(|(at, _)| at)
-    };
-    let is_term = |line: &str| line.strip_prefix(&words).is_some_and(|rest| !rest.starts_with(char::is_alphanumeric));
-    titled
-        .min_by_key(|(_, _, title)| title.len())
-        .map(|(at, ..)| *at)
-        .or_else(|| line(&is_term))
-        .or_else(|| line(&|line| line.contains(&words)))
+    Structure::of(markdown).section_start(markdown, words)
+}
+
+fn clip(text: &str, limit: usize) -> String {
+    text.char_indices().nth(limit).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
 }
 
 impl Structure {
+    /// Where to read from: the heading that best fits `words`, or else the first line outside code that starts with
+    /// them, as a defined term does, or else the first that holds them.
+    fn section_start(&self, markdown: &str, words: &str) -> Option<usize> {
+        let plain = |text: &str| text.to_lowercase().replace(|c: char| c.is_whitespace() || "*`\\#[".contains(c), "");
+        let words = plain(words);
+        let titled = self.headings.iter().filter(|(_, _, title)| plain(title).contains(&words));
+        let line = |fits: &dyn Fn(&str) -> bool| {
+            let mut lines = markdown
+                .split_inclusive('\n')
+                .scan(0, |end, line| Some((std::mem::replace(end, *end + line.len()), line)));
+            lines.find(|(at, line)| fits(&plain(line)) && self.code_around(*at).is_none()).map(|(at, _)| at)
+        };
+        let is_term =
+            |line: &str| line.strip_prefix(&words).is_some_and(|rest| !rest.starts_with(char::is_alphanumeric));
+        // "Slide 1" means the first slide, even if the tenth has a shorter title.
+        let runs_on =
+            |title: &str| plain(title).split_once(&words).is_some_and(|(_, rest)| rest.starts_with(char::is_numeric));
+        titled
+            .min_by_key(|(_, _, title)| (runs_on(title), title.len()))
+            .map(|(at, ..)| *at)
+            .or_else(|| line(&is_term))
+            .or_else(|| line(&|line| line.contains(&words)))
+    }
+
     fn of(markdown: &str) -> Self {
         let mut structure = Self::default();
         let mut in_heading = false;
@@ -98,9 +186,14 @@ impl Structure {
         self.code.get(self.code.partition_point(|code| code.end <= at)).filter(|code| code.start < at)
     }
 
+    /// The table around this place, or else the next.
+    fn table_from(&self, at: usize) -> Option<&(Range<usize>, Range<usize>)> {
+        self.tables.get(self.tables.partition_point(|(table, _)| table.end <= at))
+    }
+
     /// What a part that starts inside a table or a code block needs in front of it.
     fn opening<'a>(&self, markdown: &'a str, start: usize, longest: usize) -> &'a str {
-        let table = self.tables.iter().find(|(table, header)| header.end <= start && start < table.end);
+        let table = self.table_from(start).filter(|(_, header)| header.end <= start);
         match table.filter(|(_, header)| header.len() <= longest) {
             Some((_, header)) => &markdown[header.clone()],
             None if self.code_around(start).is_some() => "```\n",
@@ -119,14 +212,15 @@ impl Structure {
         };
         let whole = |at: &usize| {
             self.code_around(*at).is_none()
-                && !self.tables.iter().any(|(_, header)| header.start < *at && *at <= header.end)
+                && !self.table_from(*at - 1).is_some_and(|(_, header)| header.start < *at && *at <= header.end)
         };
-        let heading = self.headings.iter().rev().map(|(at, ..)| *at).find(|at| *at <= limit).filter(late);
+        let before = &self.headings[..self.headings.partition_point(|(at, ..)| *at <= limit)];
+        let heading = before.last().map(|(at, ..)| *at).filter(late);
         heading
             .or_else(|| after("\n\n").find(whole).filter(late))
             .or_else(|| after("\n").find(|at| whole(at) && !markdown[start..*at].trim().is_empty()))
             .or_else(|| after("\n").next().filter(late))
-            .or_else(|| after(" ").next())
+            .or_else(|| ["},", " ", ","].into_iter().find_map(|mark| after(mark).next().filter(late)))
             .unwrap_or(limit)
     }
 }
@@ -145,7 +239,7 @@ mod tests {
             rows.join("\n")
         );
         for size in 90..400 {
-            let Parts { texts, outline } = Parts::new(&markdown, size);
+            let Parts { texts, outline, .. } = Parts::new(&markdown, size);
             assert!(texts.iter().all(|text| text.len() <= size), "{size}");
             assert_eq!(texts.iter().filter(|text| text.contains(code)).count(), 1, "{size}");
             assert_eq!(texts.join(" ").matches("word").count(), 40);

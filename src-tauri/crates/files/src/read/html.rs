@@ -1,5 +1,7 @@
 //! A saved web page as Markdown, without what a person would not see, or its tables as sheets.
 
+use std::collections::HashSet;
+
 use htmd::element_handler::{Context, HandlerResult, Handlers};
 use htmd::node::{Node, Tree};
 use htmd::options::{BulletListMarker, Options};
@@ -14,7 +16,6 @@ const LARGEST_PAGE: usize = 50_000_000;
 const DEEPEST_ELEMENT: usize = 256;
 /// The parser's work for each tag grows with the depth, which it does not limit.
 const MOST_UNCLOSED: usize = 5_000;
-const STACK: usize = 64 << 20;
 const WIDEST_SPAN: usize = 50;
 const UNSEEN: [&str; 10] =
     ["head", "script", "style", "template", "noscript", "svg", "iframe", "object", "datalist", "title"];
@@ -23,33 +24,26 @@ const HIDING: [&str; 6] =
     ["display:none", "visibility:hidden", "opacity:0", "font-size:0", "font-size:0px", "color:transparent"];
 
 pub(super) fn text(html: &str) -> Result<String, Error> {
-    let convert = || {
-        let tree = parse(html)?;
-        let hiding = Hiding::of(&tree);
-        let tags: std::collections::HashSet<_> =
-            nodes(tree.root()).filter_map(|(node, _)| node.tag_name().map(str::to_owned)).collect();
-        let handle = move |handlers: &dyn Handlers, element: &Element| match element.tag {
-            _ if hiding.hides(element.node) => None,
-            "table" => table(handlers, element, &hiding),
-            // The address of an embedded image is the whole image.
-            "img" if element.node.attr("src").is_some_and(|source| source.starts_with("data:")) => {
-                element.node.attr("alt").map(|alt| format!("[image: {alt}]").into())
-            }
-            _ => handlers.fallback(element),
-        };
-        let options = Options {
-            bullet_list_marker: BulletListMarker::Dash,
-            ul_bullet_spacing: 1,
-            ol_number_spacing: 1,
-            ..Options::default()
-        };
-        let converter = HtmlToMarkdown::builder().options(options);
-        Ok(converter.add_handler(tags.iter().map(String::as_str).collect(), handle).build().convert(&tree)?)
+    let tree = parse(html)?;
+    let hiding = Hiding::of(&tree);
+    let tags: HashSet<_> = nodes(tree.root()).filter_map(|(node, _)| node.tag_name().map(str::to_owned)).collect();
+    let handle = move |handlers: &dyn Handlers, element: &Element| match element.tag {
+        _ if hiding.hides(element.node) => None,
+        "table" => table(handlers, element, &hiding),
+        // The address of an embedded image is the whole image.
+        "img" if element.node.attr("src").is_some_and(|source| source.starts_with("data:")) => {
+            element.node.attr("alt").map(|alt| format!("[image: {alt}]").into())
+        }
+        _ => handlers.fallback(element),
     };
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(STACK).spawn_scoped(scope, convert)?;
-        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
+    let options = Options {
+        bullet_list_marker: BulletListMarker::Dash,
+        ul_bullet_spacing: 1,
+        ol_number_spacing: 1,
+        ..Options::default()
+    };
+    let converter = HtmlToMarkdown::builder().options(options);
+    Ok(converter.add_handler(tags.iter().map(String::as_str).collect(), handle).build().convert(&tree)?)
 }
 
 /// Many sites export a page of tables under the name of a spreadsheet.
@@ -103,13 +97,13 @@ fn children<'a>(node: &Node<'a>) -> impl Iterator<Item = Node<'a>> + use<'a> {
 }
 
 /// The selectors of the page's own rules that hide things. Only a lone class or id is ever looked up.
-struct Hiding(std::collections::HashSet<String>);
+struct Hiding(HashSet<String>);
 
 impl Hiding {
     fn of(tree: &Tree) -> Self {
         let styles = nodes(tree.root()).filter(|(node, _)| node.tag_name() == Some("style"));
         let css: String = styles.filter_map(|(style, _)| Some(style.first_child()?.text()?.to_string())).collect();
-        let (mut selectors, mut depth) = (std::collections::HashSet::new(), 0_usize);
+        let (mut selectors, mut depth) = (HashSet::new(), 0_usize);
         for rule in css.split('}') {
             let opened = rule.matches('{').count();
             // A rule inside `@media` holds only for some screens, or for print.
@@ -188,5 +182,5 @@ fn plain(cell: &Node, hiding: &Hiding) -> String {
             text.push_str(node.text().as_deref().unwrap_or_default());
         }
     }
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+    markdown::one_line(&text)
 }

@@ -14,7 +14,6 @@ pub(super) enum Kind {
     Xls,
     Html(String),
     Delimited(String),
-    Json(String),
     Plain(String),
 }
 
@@ -46,7 +45,6 @@ impl Kind {
             _ if is_page && (binary || table || extension.is_empty()) => Self::Html(text),
             _ if binary || packed && (start.is_empty() || start.starts_with('<')) => return Err(misnamed()),
             _ if table => Self::Delimited(text),
-            "json" => Self::Json(text),
             _ => Self::Plain(text),
         })
     }

@@ -40,3 +40,55 @@ pub(super) fn push_rule(out: &mut String, width: usize) {
     out.push_str(&"|---".repeat(width));
     out.push_str("|\n");
 }
+
+/// Text in which no line can pass for a heading or open a code block, either of which would mislead the outline.
+pub(super) fn paragraph(text: &str) -> String {
+    let lines = text.trim().lines().map(str::trim).map(|line| {
+        let is_heading = line.starts_with('#') && line.trim_start_matches('#').starts_with(' ');
+        let is_rule =
+            !line.is_empty() && (line.bytes().all(|byte| byte == b'-') || line.bytes().all(|byte| byte == b'='));
+        if is_heading || is_rule || line.starts_with("```") { format!("\\{line}") } else { line.to_owned() }
+    });
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+pub(super) fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+pub(super) fn link(text: &str, address: &str) -> String {
+    if text.trim().is_empty() || text == address { text.to_owned() } else { format!("[{text}]({address:.2000})") }
+}
+
+/// Blocks, with an empty line between each two unless both are items of a list.
+#[derive(Default)]
+pub(super) struct Blocks {
+    pub(super) text: String,
+    in_list: bool,
+}
+
+impl Blocks {
+    pub(super) fn push(&mut self, block: &str) -> Result<(), Error> {
+        self.add(block, false)
+    }
+
+    pub(super) fn push_item(&mut self, level: usize, label: &str, text: &str) -> Result<(), Error> {
+        if text.trim().is_empty() {
+            return Ok(());
+        }
+        // An item that is indented with none above it would be a code block.
+        let indent = "  ".repeat(if self.in_list { level.min(8) } else { 0 });
+        self.add(&format!("{indent}{label} {}", paragraph(text).replace('\n', &format!("\n{indent}  "))), true)
+    }
+
+    fn add(&mut self, block: &str, is_item: bool) -> Result<(), Error> {
+        if !block.trim().is_empty() {
+            let follows_item = std::mem::replace(&mut self.in_list, is_item);
+            if !self.text.is_empty() {
+                self.text.push_str(if follows_item && is_item { "\n" } else { "\n\n" });
+            }
+            self.text.push_str(block);
+        }
+        check_length(self.text.len())
+    }
+}

@@ -3,6 +3,7 @@
 mod html;
 mod kind;
 mod markdown;
+mod office;
 mod package;
 mod pdf;
 mod picture;
@@ -11,16 +12,25 @@ mod sheet;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 use kind::Kind;
+use office::{docx, pptx};
 pub use package::{Package, Relationship, package};
 pub use pdf::{pdf, pdf_text};
 pub use picture::{is_picture, picture};
 pub use sheet::{Rows, Sheet};
 use sheet::{delimited, excel, ods};
 
-use crate::Error;
+use crate::{Error, extension};
 
 /// In bytes. The detector is slow once it is past plain ASCII, and needs far less than this.
 const ENCODING_SAMPLE: usize = 200_000;
+/// Room for the deepest nesting that the guards let through. Only what is used of it takes memory.
+const STACK: usize = 64 << 20;
+
+pub struct Reading {
+    pub text: String,
+    /// Otherwise it is the file's own text, line for line.
+    pub is_markdown: bool,
+}
 
 pub fn decode(bytes: &[u8]) -> Result<String, Error> {
     let sample = &bytes[..bytes.len().min(Encoding::ascii_valid_up_to(bytes) + ENCODING_SAMPLE)];
@@ -36,13 +46,24 @@ pub fn decode(bytes: &[u8]) -> Result<String, Error> {
 
 /// A document as Markdown, or a text file with plain line feeds.
 pub fn text(path: &str, bytes: &[u8]) -> Result<String, Error> {
-    contained(|| match Kind::of(path, bytes)? {
-        Kind::Pdf => pdf_text(bytes),
-        Kind::Zip => tables(&workbook(bytes, &Package::unpack(bytes)?, usize::MAX)?),
-        Kind::Xls => tables(&excel::xls(bytes)?),
-        Kind::Html(page) => html::text(&page),
-        Kind::Delimited(text) => tables(&[delimited::sheet("", &text, usize::MAX)?]),
-        Kind::Json(text) | Kind::Plain(text) => Ok(text.replace("\r\n", "\n").replace('\r', "\n")),
+    reading(path, bytes).map(|reading| reading.text)
+}
+
+pub fn reading(path: &str, bytes: &[u8]) -> Result<Reading, Error> {
+    contained(|| {
+        let text = match Kind::of(path, bytes)? {
+            Kind::Pdf => pdf_text(bytes)?,
+            Kind::Zip => zipped(bytes)?,
+            Kind::Xls => tables(&excel::xls(bytes)?)?,
+            Kind::Html(page) if extension(path).contains("htm") => html::text(&page)?,
+            Kind::Html(page) => format!("(despite its name, this file is a web page)\n\n{}", html::text(&page)?),
+            Kind::Delimited(text) => tables(&[delimited::sheet("", &text, usize::MAX)?])?,
+            Kind::Plain(text) => {
+                let is_markdown = ["md", "markdown"].contains(&extension(path).as_str());
+                return Ok(Reading { text: text.replace("\r\n", "\n").replace('\r', "\n"), is_markdown });
+            }
+        };
+        Ok(Reading { text, is_markdown: true })
     })
 }
 
@@ -58,18 +79,33 @@ pub fn first_rows(path: &str, bytes: &[u8], most: usize) -> Result<Vec<Sheet>, E
         Kind::Zip => workbook(bytes, &Package::unpack(bytes)?, most),
         Kind::Xls => excel::xls(bytes),
         Kind::Html(page) => html::sheets(&page),
-        Kind::Delimited(text) | Kind::Json(text) | Kind::Plain(text) => Ok(vec![delimited::sheet(&name, &text, most)?]),
+        Kind::Delimited(text) | Kind::Plain(text) => Ok(vec![delimited::sheet(&name, &text, most)?]),
     })
 }
 
+fn zipped(bytes: &[u8]) -> Result<String, Error> {
+    let package = Package::unpack(bytes)?;
+    match contents(&package)?.as_str() {
+        "document" => docx::text(&package),
+        "presentation" => pptx::text(&package),
+        _ => tables(&workbook(bytes, &package, usize::MAX)?),
+    }
+}
+
 fn workbook(bytes: &[u8], package: &Package, most_rows: usize) -> Result<Vec<Sheet>, Error> {
-    if ods::is_ods(package) {
-        return ods::sheets(package);
-    }
-    match package.xml(&package.main_part()?)?.root_element().tag_name().name() {
+    match contents(package)?.as_str() {
+        "ods" => ods::sheets(package),
         "workbook" => excel::xlsx(bytes, package, most_rows),
-        _ => Err(Error::Refused("The file is a document or a presentation, not a workbook.".to_owned())),
+        other => Err(Error::Refused(format!("The file is a {other:.40}, not a workbook."))),
     }
+}
+
+/// What an Office file's main part calls itself.
+fn contents(package: &Package) -> Result<String, Error> {
+    if ods::is_ods(package) {
+        return Ok("ods".to_owned());
+    }
+    package.root_name(&package.main_part()?)
 }
 
 fn tables(sheets: &[Sheet]) -> Result<String, Error> {
@@ -79,7 +115,10 @@ fn tables(sheets: &[Sheet]) -> Result<String, Error> {
     Ok(text)
 }
 
-/// Libraries panic on some damaged files.
-fn contained<T>(read: impl FnOnce() -> Result<T, Error> + std::panic::UnwindSafe) -> Result<T, Error> {
-    std::panic::catch_unwind(read).unwrap_or_else(|_| Err(package::damaged("it holds something impossible")))
+/// Runs on a thread of its own, which has a stack of a known size and survives a library's panic on a damaged file.
+fn contained<T: Send>(read: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(STACK).spawn_scoped(scope, read)?;
+        thread.join().unwrap_or_else(|_| Err(package::damaged("it breaks the rules of its format")))
+    })
 }

@@ -44,7 +44,7 @@ pub fn package(bytes: &[u8]) -> Result<Package, Error> {
 }
 
 impl Package {
-    /// Bounds the size alone, which is enough for a reader that streams.
+    /// Bounds the size alone, which is enough for a reader that streams or that parses through `xml`.
     pub(super) fn unpack(bytes: &[u8]) -> Result<Self, Error> {
         if bytes.starts_with(OLE) {
             return Err(Ole::of(bytes).refusal());
@@ -102,6 +102,23 @@ impl Package {
         })
     }
 
+    /// The name of a part's outermost element, found without parsing the rest.
+    pub(super) fn root_name(&self, part: &str) -> Result<String, Error> {
+        if extension(part) == "bin" {
+            return Err(Error::Refused(
+                "The file is a binary workbook. Ask for a copy that is saved as XLSX.".to_owned(),
+            ));
+        }
+        let mut reader = quick_xml::Reader::from_reader(self.part(part).unwrap_or_default());
+        loop {
+            match reader.read_event().map_err(damaged)? {
+                Event::Start(tag) | Event::Empty(tag) => return Ok(tag.local_name().as_ref().to_owned()),
+                Event::Eof => return Err(damaged(format!("its part {part:.80} is missing or empty"))),
+                _ => {}
+            }
+        }
+    }
+
     /// What a part refers to. The package's own relationships are those of `""`.
     pub fn relationships(&self, part: &str) -> Vec<Relationship> {
         let (folder, name) = part.rsplit_once('/').unwrap_or(("", part));
@@ -123,7 +140,7 @@ impl Package {
         let main = self.relationships("").into_iter().find(|relationship| relationship.kind == "officeDocument");
         main.map(|main| main.target).ok_or_else(|| {
             Error::Refused(
-                "The file is a zip archive, but not of a DOCX, XLSX or PPTX. Unpack it, or save it as one of those."
+                "The file is a zip archive, but not of a DOCX, XLSX or PPTX. Unpack it, or ask for a copy in one of those formats."
                     .to_owned(),
             )
         })
