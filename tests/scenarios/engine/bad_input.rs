@@ -19,7 +19,10 @@ async fn fails_with(home: &Home, task: &str, code: &str) -> String {
     }
     let thread = finished["thread"].as_str().unwrap().to_owned();
     let log = home.store().entries(&ThreadId(thread.clone()), 0).unwrap();
-    assert_eq!(log[0].body, EntryBody::UserMessage { text: task.to_owned(), attachments: Vec::new() });
+    assert_eq!(
+        log[0].body,
+        EntryBody::UserMessage { text: task.to_owned(), attachments: Vec::new(), mode: Default::default() }
+    );
     thread
 }
 

@@ -75,14 +75,14 @@ async fn only_thread(home: &Home) -> ThreadId {
 }
 
 #[tokio::test]
-async fn it_lists_the_enabled_browser_tools_and_logs_nothing_until_a_call() {
+async fn it_lists_the_enabled_tools_and_logs_nothing_until_a_call() {
     let home = Home::new();
     home.change_settings(|settings| settings.disabled_tools = vec!["browser_hover".into()]);
     let mut wire = Wire::open(&home, &[]).await;
     wire.request("tools/list", json!({})).await;
     let list = wire.result().await;
     let names: Vec<_> = list["tools"].as_array().unwrap().iter().map(|tool| tool["name"].as_str().unwrap()).collect();
-    assert!(names.iter().all(|name| name.starts_with("browser_")), "{names:?}");
+    assert!(names.contains(&"present_file") && !names.contains(&"ask_user") && !names.contains(&"task"), "{names:?}");
     assert!(names.contains(&"browser_evaluate") && !names.contains(&"browser_hover"));
     wire.close().await;
     assert!(home.store().threads("").unwrap().is_empty());

@@ -77,7 +77,7 @@ async fn a_large_result_goes_to_a_file() {
     let finished = home.run(&["run", "--json", "--approve", "all", &url]).await.expect_code(0).last_event();
 
     let result = model.requests()[2].last_result();
-    let path = regex::Regex::new(r"results/\w+\.txt").unwrap().find(&result).expect(&result).as_str();
+    let path = regex::Regex::new(r"results/[\w-]+\.txt").unwrap().find(&result).expect(&result).as_str();
     let whole = read(home.path().join("threads").join(finished["thread"].as_str().unwrap()).join(path));
     assert!(result.len() < 4_300 && whole.len() > 100_000 && whole.contains("abEND"));
 }
@@ -129,6 +129,7 @@ async fn a_pasted_file_cannot_choose_its_folder() {
         text: "Look".into(),
         options: MessageOptions {
             attachments: vec![Attachment::Bytes { name: "../../x.txt".into(), base64: base64.into() }],
+            ..Default::default()
         },
     };
     assert_eq!(app.refusal(send("not Base64")).await.code, ErrorCode::InvalidInput);

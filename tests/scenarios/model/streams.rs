@@ -29,7 +29,7 @@ async fn text_reasoning_calls_and_usage_arrive_whole() {
     let reply = exchange.result.unwrap();
     assert_eq!((reply.text.as_str(), reply.reasoning.as_str()), (text, reasoning));
     assert_eq!(calls(&reply), [("look", r#"{"at":"a long \"quoted\" name"}"#), ("wait", "{}")]);
-    assert_eq!(reply.usage, Some(Usage { input_tokens: 900, cached_tokens: 800, output_tokens: 20 }));
+    assert_eq!(reply.usage, Some(Usage { input_tokens: 900, cached_tokens: 800, output_tokens: 20, cost: None }));
 }
 
 #[tokio::test]

@@ -27,6 +27,8 @@ export type AskRule = { site: string,
  */
 words: string, };
 
+export type Asker = { agent: number, title: string, };
+
 /**
  * A file to copy into the thread's folder.
  */
@@ -82,7 +84,12 @@ export type CardValue = { label: string, value: string, };
 
 export type ColumnPreview = { name: string, numeric: boolean, };
 
-export type Command = { "type": "list_threads", search: string | null, } | { "type": "read_thread", thread: ThreadId, } | { "type": "rename_thread", thread: ThreadId, title: string, } | { "type": "delete_thread", thread: ThreadId, } | { "type": "send_message", thread: ThreadId | null, text: string, options: MessageOptions, } | { "type": "start_in_profile", profile: string, text: string, options: MessageOptions, } | { "type": "edit_message", thread: ThreadId, seq: number, text: string, } | { "type": "continue", thread: ThreadId, } | { "type": "answer_question", thread: ThreadId, question: number, answer: Answer, } | { "type": "provide_credentials", thread: ThreadId, question: number, credentials: Credentials, } | { "type": "stop", thread: ThreadId, } | { "type": "read_browser", thread: ThreadId, } | { "type": "close_browser", thread: ThreadId, } | { "type": "take_over", thread: ThreadId, } | { "type": "send_input", thread: ThreadId, input: BrowserInput, } | { "type": "open_real_window", thread: ThreadId, } | { "type": "hand_back", thread: ThreadId, } | { "type": "answer_sign_in_offer", thread: ThreadId, keep: boolean, } | { "type": "read_screenshot", thread: ThreadId, image: string, } | { "type": "list_files", thread: ThreadId, } | { "type": "preview_file", thread: ThreadId, path: string, } | { "type": "read_rows", thread: ThreadId, path: string, sheet: number, from: number, count: number, } | { "type": "read_settings", } | { "type": "save_settings", settings: Settings, key: KeySource, } | { "type": "read_accounts", } | { "type": "save_login", login: LoginDraft, } | { "type": "remove_login", id: string, } | { "type": "import_logins", file: Secret, } | { "type": "sign_out", site: string, } | { "type": "create_profile", name: string, } | { "type": "delete_profile", name: string, } | { "type": "list_permissions", } | { "type": "revoke_permission", permit: Permit, } | { "type": "discover_models", } | { "type": "list_models", endpoint: Endpoint, } | { "type": "test_connection", endpoint: Endpoint, model: string, };
+export type Command = { "type": "list_threads", search: string | null, } | { "type": "read_thread", thread: ThreadId, } | { "type": "rename_thread", thread: ThreadId, title: string, } | { "type": "delete_thread", thread: ThreadId, } | { "type": "send_message", thread: ThreadId | null, text: string, options: MessageOptions, } | { "type": "start_in_profile", profile: string, text: string, options: MessageOptions, } | { "type": "edit_message", thread: ThreadId, seq: number, text: string, } | { "type": "continue", thread: ThreadId, } | { "type": "edit_plan", thread: ThreadId, todos: Array<Todo>, } | { "type": "answer_question", thread: ThreadId, question: number, answer: Answer, } | { "type": "provide_credentials", thread: ThreadId, question: number, credentials: Credentials, } | { "type": "stop", thread: ThreadId, } | { "type": "read_browser", thread: ThreadId, } | { "type": "close_browser", thread: ThreadId, } | { "type": "take_over", thread: ThreadId, } | { "type": "send_input", thread: ThreadId, input: BrowserInput, } | { "type": "open_real_window", thread: ThreadId, } | { "type": "hand_back", thread: ThreadId, } | { "type": "answer_sign_in_offer", thread: ThreadId, keep: boolean, } | { "type": "read_screenshot", thread: ThreadId, image: string, } | { "type": "list_files", thread: ThreadId, } | { "type": "preview_file", thread: ThreadId, path: string, } | { "type": "read_rows", thread: ThreadId, path: string, sheet: number, from: number, count: number, } | { "type": "export_thread", thread: ThreadId, format: ExportFormat, } | { "type": "memory", request: MemoryRequest, } | { "type": "skills", request: SkillsRequest, } | { "type": "servers", request: ServersRequest, } | { "type": "read_settings", } | { "type": "save_settings", settings: Settings, key: KeySource, } | { "type": "read_accounts", } | { "type": "save_login", login: LoginDraft, } | { "type": "remove_login", id: string, } | { "type": "import_logins", file: Secret, } | { "type": "sign_out", site: string, } | { "type": "create_profile", name: string, } | { "type": "delete_profile", name: string, } | { "type": "list_permissions", } | { "type": "revoke_permission", permit: Permit, } | { "type": "discover_models", } | { "type": "list_models", endpoint: Endpoint, } | { "type": "test_connection", endpoint: Endpoint, model: string, };
+
+/**
+ * Why the model's context was started afresh.
+ */
+export type CompactionCause = "nearly_full" | "overflow" | "next_attempt";
 
 /**
  * What makes an action worth a question.
@@ -137,11 +144,11 @@ export type Entry = {
  */
 seq: number, created_at: number, body: EntryBody, };
 
-export type EntryBody = { "type": "user_message", text: string, attachments?: Array<FileInfo>, } | { "type": "run_started", model: string, time_zone: string,
+export type EntryBody = { "type": "user_message", text: string, attachments?: Array<FileInfo>, mode?: TaskMode, } | { "type": "run_started", model: string, time_zone: string,
 /**
  * The persistent profile that the thread browses in.
  */
-profile?: string, } | { "type": "model_replied" } & ModelReply | { "type": "action_started", call_id: string, summary: string, } | { "type": "action_finished", call_id: string, outcome: Outcome,
+profile?: string, limits?: Limits, } | { "type": "model_replied" } & ModelReply | { "type": "action_started", call_id: string, summary: string, } | { "type": "action_finished", call_id: string, outcome: Outcome,
 /**
  * A sentence such as "Clicked Checkout".
  */
@@ -153,7 +160,15 @@ text: string,
 /**
  * An image that the model asked for, as the name of a file in the thread's screenshots.
  */
-image: string | null, } | { "type": "screenshot_taken", call_id: string, image: string, } | { "type": "file_presented", file: FileInfo, copy: string | null, } | { "type": "question_asked" } & Question | { "type": "question_answered", question: number, answer: Answer, } | { "type": "private_site_read", site: string, } | { "type": "handed_back", site: string | null, view: string, } | { "type": "rewound", from: number, } | { "type": "run_finished", status: RunStatus, error: ErrandError | null, };
+image: string | null,
+/**
+ * Errand's own words to the model, which follow the result outside its fence.
+ */
+advice?: Array<string>, } | { "type": "screenshot_taken", call_id: string, image: string, } | { "type": "file_presented", file: FileInfo, copy: string | null, } | { "type": "question_asked" } & Question | { "type": "question_answered", question: number, answer: Answer, } | { "type": "private_site_read", site: string, } | { "type": "handed_back", site: string | null, view: string, } | { "type": "plan_written", todos: Array<Todo>, by_person: boolean, } | { "type": "subagent", agent: number, body: EntryBody, } | { "type": "delegated", call_id: string, title: string, description: string, } | { "type": "compacted", cause: CompactionCause,
+/**
+ * The model's own notes, which `opening` includes.
+ */
+summary: string, opening: string, keeps_last: boolean, usage: Usage | null, } | { "type": "reviewed" } & Review | { "type": "reopened", view: string, } | { "type": "rewound", from: number, } | { "type": "run_finished", status: RunStatus, error: ErrandError | null, };
 
 /**
  * What went wrong and what to do about it, each as a whole sentence.
@@ -162,7 +177,9 @@ export type ErrandError = { code: ErrorCode, cause: string, next_step: string, }
 
 export type ErrorCode = "invalid_input" | "not_found" | "not_configured" | "model_auth" | "model_unreachable" | "model_timeout" | "model_rate_limited" | "model_rejected" | "model_stream_cut" | "context_overflow" | "no_browser" | "browser_failed" | "keyring" | "storage" | "limit" | "interrupted" | "internal";
 
-export type Event = { "type": "thread_changed", summary: ThreadSummary, } | { "type": "thread_deleted", thread: ThreadId, } | { "type": "entry", thread: ThreadId, entry: Entry, } | { "type": "delta", thread: ThreadId, kind: DeltaKind, text: string, } | { "type": "output", thread: ThreadId, text: string, } | { "type": "retrying", thread: ThreadId, error: ErrandError, attempt: number, delay_ms: number, } | { "type": "browser", thread: ThreadId, state: BrowserState, };
+export type Event = { "type": "thread_changed", summary: ThreadSummary, } | { "type": "thread_deleted", thread: ThreadId, } | { "type": "entry", thread: ThreadId, entry: Entry, } | { "type": "delta", thread: ThreadId, kind: DeltaKind, text: string, } | { "type": "output", thread: ThreadId, text: string, } | { "type": "retrying", thread: ThreadId, error: ErrandError, attempt: number, delay_ms: number, } | { "type": "memory_changed" } | { "type": "browser", thread: ThreadId, state: BrowserState, };
+
+export type ExportFormat = "json_lines" | "html";
 
 export type FileInfo = {
 /**
@@ -190,6 +207,23 @@ export type ImportReport = { added: number, updated: number, unchanged: number,
 remarks: Array<string>, };
 
 export type KeySource = { "type": "current" } | { "type": "none" } | { "type": "typed", key: string, } | { "type": "environment", variable: string, };
+
+/**
+ * How much one run may take, its subagents included.
+ */
+export type Limits = {
+/**
+ * Replies of the model. Side calls, such as a summary, do not count.
+ */
+steps: number,
+/**
+ * Waiting for the person does not count.
+ */
+minutes: number,
+/**
+ * In US dollars.
+ */
+cost: number | null, };
 
 /**
  * All of a saved login but its secrets.
@@ -222,10 +256,14 @@ password: Secret | null,
  */
 totp: Secret | null, stay_signed_in: boolean, };
 
+export type MemoryRequest = { "type": "read" };
+
+export type MemoryView = Record<symbol, never>;
+
 /**
  * What goes with a message besides its words.
  */
-export type MessageOptions = { attachments: Array<Attachment>, };
+export type MessageOptions = { attachments: Array<Attachment>, mode: TaskMode, };
 
 export type ModelReply = { text: string, reasoning: string, calls: Array<ToolCall>, usage: Usage | null, };
 
@@ -276,7 +314,7 @@ description: string, created_at: number, };
 /**
  * Something that the person has opened to the agent.
  */
-export type Permit = { "type": "site", site: string, } | { "type": "login", login: string, } | { "type": "login_at", login: string, origin: string, } | { "type": "login_within", login: string, site: string, } | { "type": "action", site: string, consequence: Consequence, };
+export type Permit = { "type": "site", site: string, } | { "type": "login", login: string, } | { "type": "login_at", login: string, origin: string, } | { "type": "login_within", login: string, site: string, } | { "type": "tool", server: string, tool: string, } | { "type": "action", site: string, consequence: Consequence, };
 
 export type Preset = { name: string, base_url: string, needs_key: boolean, };
 
@@ -328,14 +366,36 @@ always?: string,
 /**
  * What a `Credentials` question asks for.
  */
-sign_in?: SignInRequest, };
+sign_in?: SignInRequest,
+/**
+ * The subagent that asks. Only one question waits at a time.
+ */
+asker?: Asker, };
 
-export type QuestionKind = "text" | "confirmation" | "approval" | "personal_approval" | "credentials" | "takeover";
+export type QuestionKind = "text" | "confirmation" | "approval" | "personal_approval" | "credentials" | "takeover" | "plan";
 
 /**
  * The answer to the command of the same name.
  */
-export type Response = { "type": "list_threads", "value": Array<ThreadSummary> } | { "type": "read_thread", "value": Array<Entry> } | { "type": "rename_thread", "value": null } | { "type": "delete_thread", "value": null } | { "type": "send_message", "value": ThreadId } | { "type": "start_in_profile", "value": ThreadId } | { "type": "edit_message", "value": null } | { "type": "continue", "value": null } | { "type": "answer_question", "value": null } | { "type": "provide_credentials", "value": null } | { "type": "stop", "value": null } | { "type": "read_browser", "value": BrowserState } | { "type": "close_browser", "value": null } | { "type": "take_over", "value": null } | { "type": "send_input", "value": Dropdown | null } | { "type": "open_real_window", "value": null } | { "type": "hand_back", "value": null } | { "type": "answer_sign_in_offer", "value": null } | { "type": "read_screenshot", "value": string } | { "type": "list_files", "value": Array<FileInfo> } | { "type": "preview_file", "value": Preview } | { "type": "read_rows", "value": Array<Array<string>> } | { "type": "read_settings", "value": SettingsView } | { "type": "save_settings", "value": SettingsView } | { "type": "read_accounts", "value": Accounts } | { "type": "save_login", "value": Login } | { "type": "remove_login", "value": null } | { "type": "import_logins", "value": ImportReport } | { "type": "sign_out", "value": null } | { "type": "create_profile", "value": null } | { "type": "delete_profile", "value": null } | { "type": "list_permissions", "value": Array<Permission> } | { "type": "revoke_permission", "value": null } | { "type": "discover_models", "value": Array<Discovered> } | { "type": "list_models", "value": Array<string> } | { "type": "test_connection", "value": null };
+export type Response = { "type": "list_threads", "value": Array<ThreadSummary> } | { "type": "read_thread", "value": Array<Entry> } | { "type": "rename_thread", "value": null } | { "type": "delete_thread", "value": null } | { "type": "send_message", "value": ThreadId } | { "type": "start_in_profile", "value": ThreadId } | { "type": "edit_message", "value": null } | { "type": "continue", "value": null } | { "type": "edit_plan", "value": null } | { "type": "answer_question", "value": null } | { "type": "provide_credentials", "value": null } | { "type": "stop", "value": null } | { "type": "read_browser", "value": BrowserState } | { "type": "close_browser", "value": null } | { "type": "take_over", "value": null } | { "type": "send_input", "value": Dropdown | null } | { "type": "open_real_window", "value": null } | { "type": "hand_back", "value": null } | { "type": "answer_sign_in_offer", "value": null } | { "type": "read_screenshot", "value": string } | { "type": "list_files", "value": Array<FileInfo> } | { "type": "preview_file", "value": Preview } | { "type": "read_rows", "value": Array<Array<string>> } | { "type": "export_thread", "value": string } | { "type": "memory", "value": MemoryView } | { "type": "skills", "value": SkillsView } | { "type": "servers", "value": ServersView } | { "type": "read_settings", "value": SettingsView } | { "type": "save_settings", "value": SettingsView } | { "type": "read_accounts", "value": Accounts } | { "type": "save_login", "value": Login } | { "type": "remove_login", "value": null } | { "type": "import_logins", "value": ImportReport } | { "type": "sign_out", "value": null } | { "type": "create_profile", "value": null } | { "type": "delete_profile", "value": null } | { "type": "list_permissions", "value": Array<Permission> } | { "type": "revoke_permission", "value": null } | { "type": "discover_models", "value": Array<Discovered> } | { "type": "list_models", "value": Array<string> } | { "type": "test_connection", "value": null };
+
+export type Review = {
+/**
+ * Counted from 1.
+ */
+attempt: number, of: number, verdict: ReviewVerdict, parts: Array<ReviewedPart>,
+/**
+ * What the reviewer wrote besides the parts, or why there was no review.
+ */
+remark: string, usage: Usage | null, };
+
+export type ReviewVerdict = "passed" | "failed" | "unclear";
+
+export type ReviewedPart = { met: boolean,
+/**
+ * The part of the task, with what shows it to be met or what is missing.
+ */
+text: string, };
 
 export type RunStatus = "done" | "failed" | "stopped" | "limited" | "waiting";
 
@@ -357,6 +417,10 @@ model_judge: boolean, };
  */
 export type Secret = string;
 
+export type ServersRequest = { "type": "read" };
+
+export type ServersView = Record<symbol, never>;
+
 export type Settings = { model: ModelSettings, browser: BrowserSettings,
 /**
  * Tools that are neither offered nor run, by name.
@@ -374,6 +438,22 @@ max_minutes: number,
  * In US dollars, for one run. It needs the model's price.
  */
 max_cost: number | null,
+/**
+ * How many subagents work at once.
+ */
+max_subagents: number,
+/**
+ * How the composer's switch for a plan starts out.
+ */
+plan_first: boolean,
+/**
+ * The same for Ralph mode.
+ */
+ralph: boolean, ralph_attempts: number,
+/**
+ * After a run, the model is asked what is worth remembering.
+ */
+reflect: boolean,
 /**
  * It gets a copy of each presented file.
  */
@@ -440,9 +520,30 @@ code_only: boolean,
  */
 saved_username: string | null, };
 
+export type SkillsRequest = { "type": "read" };
+
+export type SkillsView = Record<symbol, never>;
+
 export type SlidePreview = { html: string, notes: string, hidden: boolean, };
 
 export type Tab = { title: string, url: string, active: boolean, loading: boolean, };
+
+/**
+ * It is set by the message that starts a run, and lasts until the next such message.
+ */
+export type TaskMode = {
+/**
+ * Nothing acts until the person has approved a plan.
+ */
+plan_first: boolean,
+/**
+ * Ralph mode: each attempt is reviewed, and the task is tried up to this many times.
+ */
+attempts: number | null,
+/**
+ * The answer is written from recorded findings alone, and checked against them.
+ */
+research: boolean, };
 
 export type Theme = "system" | "light" | "dark";
 
@@ -453,6 +554,14 @@ export type ThreadSummary = { id: ThreadId, title: string,
  * Milliseconds since the Unix epoch, like every `*_at`.
  */
 created_at: number, updated_at: number, activity: Activity, };
+
+export type Todo = { content: string, status: TodoStatus,
+/**
+ * It can run side by side with its neighbours that are marked so too.
+ */
+parallel: boolean, };
+
+export type TodoStatus = "pending" | "in_progress" | "completed";
 
 export type ToolCall = {
 /**
@@ -470,4 +579,8 @@ export type Usage = { input_tokens: number,
 /**
  * The part of `input_tokens` that came from the provider's cache.
  */
-cached_tokens: number, output_tokens: number, };
+cached_tokens: number, output_tokens: number,
+/**
+ * In US dollars, if the model's price was known.
+ */
+cost?: number, };

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use errand_protocol::{QuestionKind, ToolInfo};
+use errand_protocol::{QuestionKind, Todo, ToolInfo};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
+use crate::crew::Delegation;
 use crate::{Intent, Tool, ToolError, ToolOutput, ToolSchema, schema};
 
 const ARGUMENTS_LIMIT: usize = 1_000_000;
@@ -15,7 +16,7 @@ const ARGUMENTS_LIMIT: usize = 1_000_000;
 #[derive(Clone)]
 pub struct AnyTool {
     pub(crate) schema: ToolSchema,
-    group: &'static str,
+    group: String,
     parse: Arc<dyn Fn(Value) -> Result<Request, String> + Send + Sync>,
 }
 
@@ -23,6 +24,8 @@ pub struct AnyTool {
 pub(crate) enum Request {
     Action(Box<dyn Action>),
     Question { kind: QuestionKind, text: String, options: Vec<String> },
+    Plan(Vec<Todo>),
+    Delegation(Delegation),
 }
 
 #[async_trait]
@@ -56,15 +59,24 @@ impl AnyTool {
         request: impl Fn(A) -> Request + Send + Sync + 'static,
     ) -> Self {
         let parse = move |value| serde_path_to_error::deserialize(value).map(&request).map_err(|e| e.to_string());
-        Self { schema: schema::of::<A>(name), group, parse: Arc::new(parse) }
+        Self { schema: schema::of::<A>(name), group: group.to_owned(), parse: Arc::new(parse) }
+    }
+
+    /// For a tool whose name and schema are known only at run time, such as one of an MCP server.
+    pub fn described_as(self, schema: ToolSchema) -> Self {
+        Self { schema, ..self }
+    }
+
+    pub fn in_group(self, group: &str) -> Self {
+        Self { group: group.to_owned(), ..self }
     }
 
     pub fn name(&self) -> &str {
         &self.schema.name
     }
 
-    pub fn group(&self) -> &'static str {
-        self.group
+    pub fn group(&self) -> &str {
+        &self.group
     }
 
     pub fn schema(&self) -> &ToolSchema {
@@ -73,7 +85,7 @@ impl AnyTool {
 
     pub fn info(&self) -> ToolInfo {
         let ToolSchema { name, description, .. } = self.schema.clone();
-        ToolInfo { name, description, group: self.group.to_owned() }
+        ToolInfo { name, description, group: self.group.clone() }
     }
 
     /// The error carries the schema, which a caller of an unloaded tool has never seen.

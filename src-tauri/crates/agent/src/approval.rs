@@ -46,6 +46,7 @@ fn always(permits: &[Permit]) -> String {
         let part = match permit {
             Permit::Site { site } => format!("going to {site}"),
             Permit::Login { .. } | Permit::LoginAt { .. } | Permit::LoginWithin { .. } => "this login here".to_owned(),
+            Permit::Tool { server, tool } => format!("{tool} of {server}"),
             Permit::Action { consequence, .. } => format!("{} on this site", consequence.gerund()),
         };
         parts.extend(Some(part).filter(|part| !parts.contains(part)));

@@ -1,55 +1,74 @@
-//! How much one run may take. It is checked before each call to the model, so the last step can overshoot.
+//! What a run has taken, its subagents included. It is checked before each step, so the last one can overshoot.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use errand_protocol::{Error, ErrorCode, Price, Usage};
+use errand_protocol::{Error, ErrorCode, Limits, Price, Usage};
+use parking_lot::Mutex;
 
-#[derive(Clone, Copy)]
-pub struct Budget {
-    /// Model calls.
-    pub steps: u32,
-    pub time: Duration,
-    /// In US dollars.
-    pub cost: Option<f64>,
-    pub price: Price,
+pub struct Meter {
+    limits: Limits,
+    began: Instant,
+    spent: Mutex<Spent>,
 }
 
 #[derive(Default)]
-pub(crate) struct Spent {
-    pub(crate) usages: Vec<Option<Usage>>,
-    pub(crate) time: Duration,
+struct Spent {
+    steps: u32,
+    cost: f64,
+    /// Some call's tokens were not reported.
+    uncounted: bool,
+    waiting: Duration,
 }
 
-impl Budget {
-    /// A cost that cannot be known counts as over the limit.
-    pub(crate) fn check(&self, spent: &Spent) -> Result<(), Error> {
-        let reached = |limit: String| {
-            Err(Error::new(
-                ErrorCode::Limit,
-                format!("The run reached its limit of {limit}."),
-                "Continue it, or raise the limit.",
-            ))
-        };
-        if spent.usages.len() >= self.steps as usize {
-            return reached(format!("steps ({})", self.steps));
-        }
-        if spent.time >= self.time {
-            return reached(format!("time ({} minutes)", self.time.as_secs_f64() / 60.0));
-        }
-        let Some(limit) = self.cost else { return Ok(()) };
-        let unknown = |cause, next_step| {
-            Error::new(ErrorCode::NotConfigured, format!("The run has a limit of cost, but {cause}."), next_step)
-        };
-        let Price { input: Some(input), output: Some(output), cached } = self.price else {
-            return Err(unknown("the model's price is unknown", "Enter it in Settings, or remove the limit."));
-        };
-        let cost = |usage: Usage| {
-            let fresh = usage.input_tokens.saturating_sub(usage.cached_tokens) as f64 * input;
-            (fresh + usage.cached_tokens as f64 * cached.unwrap_or(input) + usage.output_tokens as f64 * output) / 1e6
-        };
-        let total: Option<f64> = spent.usages.iter().map(|usage| usage.map(cost)).sum();
-        let total =
-            total.ok_or_else(|| unknown("the model service does not report its tokens", "Remove the limit."))?;
-        if total >= limit { reached(format!("cost (${limit})")) } else { Ok(()) }
+impl Meter {
+    pub fn new(limits: Limits) -> Self {
+        Self { limits, began: Instant::now(), spent: Mutex::default() }
     }
+
+    /// Counts a step that is about to be taken, unless a limit forbids it. A cost that cannot be known counts as
+    /// over the limit.
+    pub(crate) fn take_step(&self, price: Price) -> Result<(), Error> {
+        let (Limits { steps, minutes, cost }, mut spent) = (self.limits, self.spent.lock());
+        let reached = |limit: String| {
+            let cause = format!("The run reached its limit of {limit}.");
+            Err(Error::new(ErrorCode::Limit, cause, "Continue it, or raise the limit."))
+        };
+        let unknown = |cause, next_step| {
+            Err(Error::new(ErrorCode::NotConfigured, format!("The run has a limit of cost, but {cause}."), next_step))
+        };
+        match cost {
+            _ if spent.steps >= steps => reached(format!("steps ({steps})")),
+            _ if self.began.elapsed().saturating_sub(spent.waiting).as_secs_f64() >= minutes * 60.0 => {
+                reached(format!("time ({minutes} minutes)"))
+            }
+            Some(_) if cost_of(Usage::default(), price).is_none() => {
+                unknown("the model's price is unknown", "Enter it in Settings, or remove the limit.")
+            }
+            Some(_) if spent.uncounted => unknown("the model service does not report its tokens", "Remove the limit."),
+            Some(limit) if spent.cost >= limit => reached(format!("cost (${limit})")),
+            _ => {
+                spent.steps += 1;
+                Ok(())
+            }
+        }
+    }
+
+    /// Counts a call to the model, and returns its usage with the cost filled in.
+    pub(crate) fn charge(&self, usage: Option<Usage>, price: Price) -> Option<Usage> {
+        let usage = usage.map(|usage| Usage { cost: cost_of(usage, price), ..usage });
+        let mut spent = self.spent.lock();
+        spent.uncounted |= usage.is_none();
+        spent.cost += usage.and_then(|usage| usage.cost).unwrap_or_default();
+        usage
+    }
+
+    /// For time spent waiting for the person.
+    pub(crate) fn excuse(&self, waited: Duration) {
+        self.spent.lock().waiting += waited;
+    }
+}
+
+fn cost_of(usage: Usage, Price { input, cached, output }: Price) -> Option<f64> {
+    let fresh = usage.input_tokens.saturating_sub(usage.cached_tokens) as f64 * input?;
+    Some((fresh + usage.cached_tokens as f64 * cached.or(input)? + usage.output_tokens as f64 * output?) / 1e6)
 }

@@ -4,14 +4,15 @@ use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::time::Instant;
 
-use errand_policy::{Effect, Rules, Verdict};
-use errand_protocol::{Answer, ApproveMode, EntryBody, Error, Outcome, Question, QuestionKind, ToolCall};
+use errand_policy::{Concern, Effect, Rules, Verdict};
+use errand_protocol::{Answer, ApproveMode, EntryBody, Error, Marks, Outcome, Question, QuestionKind, ToolCall};
 use futures::FutureExt;
 
 use crate::any_tool::{Action, Request};
 use crate::result::plain_name;
 use crate::{
-    Aftermath, CallResult, Cutoff, Guard, HandedBack, Intent, Journal, ToolError, Toolbox, approval, questions,
+    Aftermath, CallResult, Cutoff, Guard, HandedBack, Intent, Journal, Room, ToolError, Toolbox, approval, plan,
+    questions,
 };
 
 /// In characters, with the options.
@@ -21,6 +22,7 @@ pub struct Gate {
     pub tools: Toolbox,
     pub guard: Arc<dyn Guard>,
     pub audience: Audience,
+    pub room: Room,
 }
 
 /// Who hears of a question.
@@ -37,27 +39,58 @@ impl Gate {
     /// `call` must be in the log already. An error means that the log could not be written. Whoever drops this
     /// future must close the call.
     pub async fn pass(&self, journal: &mut Journal, call: &ToolCall) -> Result<CallResult, Error> {
-        let mut aftermath = Aftermath::default();
-        let mut result = match self.tools.find(&call.name).and_then(|tool| tool.parse(&call.arguments)) {
+        let result = self.attempt(journal, call).await?;
+        self.conclude(journal, call, result)
+    }
+
+    pub(crate) fn parse(&self, call: &ToolCall) -> Result<Request, String> {
+        self.tools.find(&call.name)?.parse(&call.arguments)
+    }
+
+    /// The first half of `pass`, up to the tool's own result.
+    pub(crate) async fn attempt(&self, journal: &mut Journal, call: &ToolCall) -> Result<CallResult, Error> {
+        match self.parse(call) {
             Ok(Request::Action(action)) => {
                 let result = self.act(journal, call, action).await?;
-                aftermath = self.guard.after_action().await;
-                result
+                Ok(CallResult { aftermath: Some(self.guard.after_action().await), ..result })
             }
             Ok(Request::Question { kind, text, options }) => {
+                let length: usize = options.iter().chain([&text]).map(|text| text.chars().count()).sum();
+                if text.trim().is_empty() || length > QUESTION_LIMIT {
+                    return Ok(malformed(
+                        call,
+                        format!("Write the question out, in at most {QUESTION_LIMIT} characters."),
+                    ));
+                }
                 let question = Question { call_id: call.id.clone(), kind, text, options, ..Question::default() };
-                self.relay(journal, call, &question).await?
+                self.put(journal, call, &question).await
             }
-            Err(fault) => malformed(call, fault),
-        };
+            Ok(Request::Plan(todos)) => self.plan(journal, call, todos).await,
+            Ok(Request::Delegation(_)) => Ok(malformed(call, "There are no subagents here.".to_owned())),
+            Err(fault) => Ok(malformed(call, fault)),
+        }
+    }
+
+    /// The second half: redact, truncate, log.
+    pub(crate) fn conclude(
+        &self,
+        journal: &mut Journal,
+        call: &ToolCall,
+        mut result: CallResult,
+    ) -> Result<CallResult, Error> {
+        let acted = result.aftermath.is_some();
+        let Aftermath { private_sites, notes, advice, tabs } = result.aftermath.take().unwrap_or_default();
+        let is_news = |advice: &String| journal.conversation.as_ref().is_some_and(|told| !told.has_advice(advice));
+        result.advice.extend(advice.iter().map(|advice| self.guard.redact(advice)).filter(is_news));
         let output = &mut result.output;
-        output.text.extend(aftermath.notes.iter().map(|note| format!("\n{note}")));
+        output.text.extend(notes.iter().map(|note| format!("\n{note}")));
         (output.text, output.summary) = (self.guard.redact(&output.text), self.guard.redact(&output.summary));
-        result.spill(&*journal.log);
+        result.spill(&*journal.log, self.room, journal.history.last_seq);
         let image = result.output.image.as_ref().map(|jpeg| journal.log.save_image(jpeg)).transpose()?;
         let records = std::mem::take(&mut result.output.records);
         journal.write(|history| {
-            [history.newly_read(aftermath.private_sites), vec![result.to_entry(&call.id, image)], records].concat()
+            let tabs = Some(tabs).filter(|tabs| acted && *tabs != history.me().tabs);
+            [history.newly_read(private_sites), vec![result.to_entry(&call.id, image, tabs)], records].concat()
         })?;
         Ok(result)
     }
@@ -80,6 +113,9 @@ impl Gate {
             Ok(intent) => intent,
             Err(error) => return Ok(CallResult::failed(&step_name(call), error)),
         };
+        if journal.history.task.awaits_plan() && intent.effect != Effect::Look {
+            return Ok(plan::too_early(&intent.summary));
+        }
         let mut rules = self.guard.rules(&journal.history.grants)?;
         let question = match self.question_for(journal, call, &intent, &rules).await {
             Ok(question) => question,
@@ -93,11 +129,17 @@ impl Gate {
         }
         self.guard.before_action(rules).await;
         let summary = self.guard.redact(&intent.summary);
-        journal.write(|_| vec![EntryBody::ActionStarted { call_id: call.id.clone(), summary }])?;
+        let marks = self.marks_of(&intent);
+        journal.write(|_| vec![EntryBody::ActionStarted { call_id: call.id.clone(), summary, marks }])?;
         Ok(match contained(action.run()).await {
-            Ok(output) => CallResult { outcome: Outcome::Done, output, fatal: None },
+            Ok(output) => CallResult::of(Outcome::Done, output),
             Err(error) => CallResult::failed(&intent.summary, error),
         })
+    }
+
+    fn marks_of(&self, intent: &Intent) -> Marks {
+        let Marks { keys, weighty } = intent.effect.marks();
+        Marks { keys: keys.iter().map(|key| format!("{:.300}", self.guard.redact(key))).collect(), weighty }
     }
 
     /// What the person must be asked before the action runs, or why it is denied.
@@ -116,6 +158,8 @@ impl Gate {
             Verdict::Ask(concerns) => concerns,
             Verdict::Allow => Vec::new(),
         };
+        let doubt = journal.history.task.doubt_about(&self.marks_of(intent));
+        concerns.extend(doubt.map(|doubt| Concern::every_time(format!("{} This would do it again.", doubt.reason))));
         if concerns.is_empty() && rules.safety.model_judge && rules.mode != ApproveMode::All {
             concerns.extend(approval::second_opinion(intent, &*self.guard).await);
         }
@@ -123,8 +167,12 @@ impl Gate {
             return Ok(None);
         }
         let mut question = approval::question(&call.id, intent, &concerns, &*self.guard);
+        if doubt.is_some() || matches!(intent.effect, Effect::Lasting { .. }) {
+            question.kind = QuestionKind::PersonalApproval;
+        }
+        let on_page = intent.effect.place().is_some() && !matches!(intent.effect, Effect::Visit { .. });
         let seen = automatic_answer(&question, rules.mode).is_none() && !matches!(self.audience, Audience::Nobody(_));
-        if let Some(card) = question.card.as_mut().filter(|_| seen && !matches!(intent.effect, Effect::Visit { .. })) {
+        if let Some(card) = question.card.as_mut().filter(|_| seen && on_page) {
             card.image = self.guard.picture().await.and_then(|jpeg| journal.log.save_image(&jpeg).ok());
         }
         Ok(Some(question))
@@ -162,41 +210,56 @@ impl Gate {
         })
     }
 
-    /// Puts the model's own question to the person.
-    async fn relay(&self, journal: &mut Journal, call: &ToolCall, question: &Question) -> Result<CallResult, Error> {
-        let length: usize = question.options.iter().chain([&question.text]).map(|text| text.chars().count()).sum();
-        if question.text.trim().is_empty() || length > QUESTION_LIMIT {
-            return Ok(malformed(call, format!("Write the question out, in at most {QUESTION_LIMIT} characters.")));
-        }
+    /// For a call whose result is the answer to a question.
+    pub(crate) async fn put(
+        &self,
+        journal: &mut Journal,
+        call: &ToolCall,
+        question: &Question,
+    ) -> Result<CallResult, Error> {
         Ok(match self.ask(journal, question).await? {
             Some(answer) => questions::result_of(question, &answer),
             None => CallResult::skipped(&call.name, Cutoff::NewMessage),
         })
     }
 
-    /// `None` if the person has just sent a message, which may make the question pointless.
+    /// `None` if the person has just sent a message, which may make the question pointless. Subagents take turns,
+    /// so that the person has one question at a time.
     async fn ask(&self, journal: &mut Journal, question: &Question) -> Result<Option<Answer>, Error> {
         let automatic = automatic_answer(question, self.guard.rules(&journal.history.grants)?.mode);
-        journal.write(|history| {
-            if history.unread_messages > 0 {
-                return Vec::new();
+        let mut queued = true;
+        while queued {
+            journal.write(|history| {
+                queued = history.pending_question().is_some();
+                if queued || history.me().unread_messages > 0 {
+                    return Vec::new();
+                }
+                let answered = |answer| EntryBody::QuestionAnswered { question: history.last_seq + 1, answer };
+                [EntryBody::QuestionAsked(question.clone())]
+                    .into_iter()
+                    .chain(automatic.clone().map(answered))
+                    .collect()
+            })?;
+            if queued {
+                journal.wait().await?;
             }
-            let answered = |answer| EntryBody::QuestionAnswered { question: history.last_seq + 1, answer };
-            [EntryBody::QuestionAsked(question.clone())].into_iter().chain(automatic.map(answered)).collect()
-        })?;
+        }
         if let (Audience::Caller(tell), Some((seq, question))) = (&self.audience, journal.history.pending_question()) {
             tell(seq, question.clone());
         }
-        while journal.history.pending_question().is_some() {
+        let began = Instant::now();
+        while journal.history.me().pending_question().is_some() {
             journal.wait().await?;
         }
-        Ok(journal.history.answer_to(&question.call_id).cloned())
+        journal.waited += began.elapsed();
+        Ok(journal.history.me().open_call(&question.call_id).and_then(|call| call.answer.clone()))
     }
 }
 
-fn automatic_answer(question: &Question, mode: ApproveMode) -> Option<Answer> {
+/// What a mode answers in the person's place.
+pub fn automatic_answer(question: &Question, mode: ApproveMode) -> Option<Answer> {
     match (question.kind, mode) {
-        (QuestionKind::Text, _) => None,
+        (QuestionKind::Text | QuestionKind::Plan, _) => None,
         (_, ApproveMode::None) => Some(Answer::Denied),
         (QuestionKind::Confirmation | QuestionKind::Approval, ApproveMode::All) => Some(Answer::Approved),
         _ => None,
@@ -214,7 +277,7 @@ fn step_name(call: &ToolCall) -> String {
     format!("The {} step", plain_name(&call.name))
 }
 
-fn malformed(call: &ToolCall, fault: String) -> CallResult {
+pub(crate) fn malformed(call: &ToolCall, fault: String) -> CallResult {
     CallResult::new(Outcome::Failed, format!("{} was not understood", step_name(call)), fault)
 }
 

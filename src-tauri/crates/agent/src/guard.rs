@@ -35,6 +35,10 @@ pub struct Aftermath {
     pub private_sites: Vec<String>,
     /// Sentences for the caller, such as that a kept sign-in could not be opened.
     pub notes: Vec<String>,
+    /// For a model, which is told each once, such as what was learned of the site on show.
+    pub advice: Vec<String>,
+    /// The addresses of the open tabs that could be opened again, the current one last.
+    pub tabs: Vec<String>,
 }
 
 pub struct HandedBack {

@@ -1,13 +1,13 @@
 //! A run's hold on its thread's log: it reads only what is new, and decides each write on the latest state.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use async_trait::async_trait;
-use errand_protocol::{Entry, EntryBody, Error, ModelReply, RunStatus, ToolCall};
+use errand_protocol::{Entry, EntryBody, Error, ErrorCode, ModelReply, RunStatus, ToolCall};
 
 use crate::conversation::Conversation;
-use crate::{Cutoff, History, in_force};
+use crate::{Cutoff, History};
 
 /// One thread's stored log, to which the person may add from any process while a run is under way.
 #[async_trait]
@@ -16,7 +16,7 @@ pub trait Log: Send + Sync {
     /// Returns the appended entries.
     fn append(&self, seen: u64, decide: &mut dyn FnMut(&[Entry]) -> Vec<EntryBody>) -> Result<Vec<Entry>, Error>;
 
-    /// Waits until the person has added something, and returns the entries above `seen`.
+    /// Returns the entries above `seen`. If there are none, it waits until the person has added something.
     async fn wait(&self, seen: u64) -> Result<Vec<Entry>, Error>;
 
     /// Returns the name under which the JPEG was saved.
@@ -24,8 +24,8 @@ pub trait Log: Send + Sync {
 
     fn read_image(&self, name: &str) -> Option<Vec<u8>>;
 
-    /// Keeps a result that is too long for the prompt, and returns its path in the thread's folder.
-    fn save_text(&self, text: &str) -> Result<String, Error>;
+    /// Keeps a text in the thread's `folder` under a name like `name`, replacing nothing, and returns its path.
+    fn save_text(&self, folder: &str, name: &str, text: &str) -> Result<String, Error>;
 }
 
 pub struct Journal {
@@ -33,7 +33,7 @@ pub struct Journal {
     pub(crate) history: History,
     /// Kept only when there is a model to prompt.
     pub(crate) conversation: Option<Conversation>,
-    /// How long the person has been waited for.
+    /// How long the person has been waited for, since this was last taken.
     pub(crate) waited: Duration,
 }
 
@@ -43,10 +43,19 @@ impl Journal {
         Self { log, history: History::new(entries), conversation: None, waited: Duration::ZERO }
     }
 
-    pub(crate) fn with_conversation(mut self, mut conversation: Conversation, entries: &[Entry]) -> Self {
-        in_force(entries).into_iter().for_each(|entry| conversation.apply(entry, &*self.log));
-        self.conversation = Some(conversation);
-        self
+    /// For the main agent, or the subagent `own`, with its prompt.
+    pub(crate) fn prompting(
+        log: Arc<dyn Log>,
+        entries: &[Entry],
+        own: Option<u32>,
+        mut conversation: Conversation,
+    ) -> Self {
+        let history = History::replay(own, entries, |time, body| conversation.apply(time, body, &*log));
+        Self { log, history, conversation: Some(conversation), waited: Duration::ZERO }
+    }
+
+    pub(crate) fn conversation(&mut self) -> &mut Conversation {
+        self.conversation.get_or_insert_default()
     }
 
     pub fn history(&self) -> &History {
@@ -72,29 +81,32 @@ impl Journal {
         self.write(|history| [history.close_calls(cutoff), vec![EntryBody::RunFinished { status, error }]].concat())
     }
 
+    /// A limit only pauses a run.
+    pub(crate) fn fail(&mut self, error: Error) -> Result<(), Error> {
+        self.finish(if error.code == ErrorCode::Limit { RunStatus::Limited } else { RunStatus::Failed }, Some(error))
+    }
+
     pub(crate) fn write(&mut self, decide: impl FnOnce(&History) -> Vec<EntryBody>) -> Result<(), Error> {
         let mut decide = Some(decide);
         let appended = self.log.clone().append(self.history.last_seq, &mut |unseen| {
             self.apply(unseen);
-            decide.take().map(|decide| decide(&self.history)).unwrap_or_default()
+            let bodies = decide.take().map(|decide| decide(&self.history)).unwrap_or_default();
+            bodies.into_iter().map(|body| self.history.signed(body)).collect()
         })?;
         self.apply(&appended);
         Ok(())
     }
 
     pub(crate) async fn wait(&mut self) -> Result<(), Error> {
-        let began = Instant::now();
         let unseen = self.log.wait(self.history.last_seq).await?;
-        self.waited += began.elapsed();
         self.apply(&unseen);
         Ok(())
     }
 
     fn apply(&mut self, entries: &[Entry]) {
         for entry in entries {
-            self.history.apply(entry);
-            if let Some(conversation) = &mut self.conversation {
-                conversation.apply(entry, &*self.log);
+            if let (Some(body), Some(conversation)) = (self.history.apply(entry), &mut self.conversation) {
+                conversation.apply(entry.created_at, body, &*self.log);
             }
         }
     }

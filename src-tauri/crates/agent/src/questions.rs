@@ -75,6 +75,14 @@ pub(crate) fn result_of(question: &Question, answer: &Answer) -> CallResult {
             "Did not get your help",
             "The person chose not to. Do what you can without, and say what is left undone.".to_owned(),
         ),
+        (QuestionKind::Plan, Answer::Denied) => (
+            Outcome::Denied,
+            "Did not get the plan approved",
+            "The person did not approve the plan. Write another if they say what to change, or else end.".to_owned(),
+        ),
+        (QuestionKind::Plan, _) => {
+            (Outcome::Done, "Got the plan approved", "The person approved the plan. Carry it out.".to_owned())
+        }
         (QuestionKind::Takeover, _) => (Outcome::Done, "Got your help", "The person is done.".to_owned()),
         (_, Answer::Denied) => (
             Outcome::Denied,

@@ -2,11 +2,9 @@
 
 use errand_protocol::{EntryBody, Error, Outcome};
 
-use crate::{Log, ToolError, ToolOutput};
+use crate::{Aftermath, Log, Room, ToolError, ToolOutput};
 
-/// In characters. It leaves room for a whole view and the notes that go with it.
-const RESULT_LIMIT: usize = 16_000;
-/// How much of a longer result its caller is shown.
+/// In characters: how much of a result that went to a file its caller is shown.
 const RESULT_START: usize = 4_000;
 
 pub struct CallResult {
@@ -14,6 +12,9 @@ pub struct CallResult {
     pub output: ToolOutput,
     /// A failure that only the person can mend.
     pub fatal: Option<Error>,
+    pub(crate) advice: Vec<String>,
+    /// How things stood after the action, if one was tried.
+    pub(crate) aftermath: Option<Aftermath>,
 }
 
 /// Why the calls that are still open will get no result of their own.
@@ -28,10 +29,21 @@ pub enum Cutoff {
     RunEnded,
 }
 
+impl Cutoff {
+    /// What became of a call that had started, and the end of a sentence that says so.
+    pub(crate) fn of_started(self) -> (Outcome, &'static str) {
+        if self == Self::Stopped { (Outcome::Stopped, "was stopped") } else { (Outcome::Unknown, "was interrupted") }
+    }
+}
+
 impl CallResult {
     pub fn new(outcome: Outcome, summary: impl Into<String>, text: impl Into<String>) -> Self {
         let output = ToolOutput { summary: summary.into(), text: text.into(), ..ToolOutput::default() };
-        Self { outcome, output, fatal: None }
+        Self::of(outcome, output)
+    }
+
+    pub(crate) fn of(outcome: Outcome, output: ToolOutput) -> Self {
+        Self { outcome, output, fatal: None, advice: Vec::new(), aftermath: None }
     }
 
     /// `step` is the subject of a sentence, such as "Clicking Checkout".
@@ -40,7 +52,7 @@ impl CallResult {
         match error {
             ToolError::Recoverable(text) => {
                 let output = ToolOutput { summary, text, untrusted: true, ..ToolOutput::default() };
-                Self { outcome: Outcome::Failed, output, fatal: None }
+                Self::of(Outcome::Failed, output)
             }
             ToolError::Fatal(error) => {
                 let result = Self::new(Outcome::Failed, summary, error.to_string());
@@ -63,28 +75,27 @@ impl CallResult {
 
     /// For an action that had started. `doing` is a sentence such as "Clicking Checkout".
     pub(crate) fn interrupted(doing: &str, cutoff: Cutoff) -> Self {
-        let (outcome, ending) = match cutoff {
-            Cutoff::Stopped => (Outcome::Stopped, "was stopped"),
-            _ => (Outcome::Unknown, "was interrupted"),
-        };
-        let text =
-            format!("This {ending} while it ran, so it may or may not have happened. Check before repeating it.");
+        let (outcome, ending) = cutoff.of_started();
+        let text = format!(
+            "This {ending} while it ran, so its outcome is unknown: it may or may not have happened. Check before repeating it."
+        );
         Self::new(outcome, format!("{doing} {ending}"), text)
     }
 
     /// Moves a long result to a file, leaving its start and that file's path.
-    pub(crate) fn spill(&mut self, log: &dyn Log) {
+    pub(crate) fn spill(&mut self, log: &dyn Log, room: Room, step: u64) {
         let (length, text) = (self.output.text.chars().count(), &mut self.output.text);
-        if length > RESULT_LIMIT {
-            let rest = match log.save_text(text) {
+        if length > room.result() {
+            let rest = match log.save_text("results", &format!("step-{step}.txt"), text) {
                 Ok(path) => format!("All of it is in {path}, for read_file or search_files."),
                 Err(error) => format!("The rest is lost. {}", error.cause),
             };
-            *text = format!("{text:.RESULT_START$}\n[This is the start of {length} characters. {rest}]");
+            let start = RESULT_START.min(room.page());
+            *text = format!("{text:.start$}\n[This is the start of {length} characters. {rest}]");
         }
     }
 
-    pub(crate) fn to_entry(&self, call_id: &str, image: Option<String>) -> EntryBody {
+    pub(crate) fn to_entry(&self, call_id: &str, image: Option<String>, tabs: Option<Vec<String>>) -> EntryBody {
         EntryBody::ActionFinished {
             call_id: call_id.to_owned(),
             outcome: self.outcome,
@@ -92,6 +103,8 @@ impl CallResult {
             text: self.output.text.clone(),
             image,
             untrusted: self.output.untrusted,
+            advice: self.advice.clone(),
+            tabs,
         }
     }
 }

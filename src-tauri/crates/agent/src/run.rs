@@ -1,30 +1,61 @@
 //! The loop: ask the model, pass its calls through the gate, and go on until it answers or something ends the run.
 
 use std::sync::Arc;
-use std::time::Instant;
 
-use errand_protocol::{DeltaKind, Entry, EntryBody, Error, ErrorCode, ModelReply, Outcome, RunStatus, ToolCall};
+use async_trait::async_trait;
+use errand_protocol::{
+    CompactionCause, DeltaKind, Entry, EntryBody, Error, ErrorCode, ModelReply, Outcome, Price, RunStatus, ToolCall,
+    Usage,
+};
 use futures::future::{Either, select};
 use parking_lot::Mutex;
 
-use crate::budget::Spent;
 use crate::conversation::{Conversation, is_empty};
-use crate::{Budget, Cutoff, Gate, History, Journal, Log, Model, Progress, Sight, system};
+use crate::rut::Rut;
+use crate::{
+    Crew, Cutoff, Gate, History, Journal, Log, Message, Meter, Model, Progress, Prompt, Room, Sight, crew, system,
+};
 
 const EMPTY_REPLIES_LIMIT: u32 = 3;
+const OVERFLOWS_LIMIT: u32 = 3;
 
-pub struct Run<'a> {
+/// One agent with all that it works with.
+pub struct Run {
     pub gate: Gate,
+    pub model: Arc<dyn Model>,
+    pub price: Price,
     pub sight: Sight,
-    pub budget: Budget,
-    pub observer: &'a dyn Observer,
+    pub room: Room,
+    /// What the system text ends with, such as the person's preferences.
+    pub preamble: String,
+    pub meter: Arc<Meter>,
+    pub surroundings: Box<dyn Surroundings>,
+    pub crew: Option<Box<dyn Crew>>,
 }
 
-/// Hears what the log does not record. It must not block.
-pub trait Observer: Send + Sync {
+/// What the loop tells and asks of the world, besides the calls that pass the gate.
+#[async_trait]
+pub trait Surroundings: Send + Sync {
+    /// It must not block.
     fn progress(&self, progress: Progress);
-    /// The page may look different after this call.
+
+    /// The page may look different after this call. It must not block.
     fn page_touched(&self, call_id: &str);
+
+    /// The whole view of the page, if one is open.
+    async fn view(&self) -> Option<String>;
+
+    /// Makes sure that no ref up to this one is given out again.
+    async fn retire_refs(&self, last: u64);
+
+    /// Opens a tab at each address, and tells what the last one shows and which could not be opened.
+    async fn reopen(&self, addresses: &[String]) -> String;
+
+    /// The paths of the thread's files, oldest first.
+    async fn list_files(&self) -> Vec<String>;
+
+    /// The text of one of them, or why there is none.
+    async fn read_file(&self, path: &str) -> String;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,114 +67,179 @@ pub enum Interruption {
 
 /// The reply that is being streamed.
 #[derive(Default)]
-struct Draft {
+pub(crate) struct Draft {
     reply: ModelReply,
     /// The unread messages that its prompt held.
     messages_seen: usize,
 }
 
-impl Run<'_> {
-    /// Carries on from `entries`, a whole log that ends in a started run, until it has logged that run's end.
-    /// An interruption drops whatever is in flight. An error means that the end could not be logged.
-    pub async fn to_end(
-        &self,
-        log: Arc<dyn Log>,
-        entries: Vec<Entry>,
-        model: impl Future<Output = Result<Arc<dyn Model>, Error>>,
-        interruption: impl Future<Output = Interruption>,
-    ) -> Result<(), Error> {
-        let conversation = Conversation::new(system::prompt(self.sight)).with_vision(self.sight != Sight::Text);
-        let mut journal = Journal::new(log, &entries).with_conversation(conversation, &entries);
-        drop(entries);
-        let draft = Mutex::new(Draft::default());
-        let steps = Box::pin(async { self.take_steps(&mut journal, &*model.await?, &draft).await });
-        let ended = match select(Box::pin(interruption), steps).await {
-            Either::Left((interruption, _)) => Either::Left(interruption),
-            Either::Right((result, _)) => Either::Right(result),
-        };
-        match ended {
-            Either::Left(interruption) => journal.write(|history| wind_up(history, interruption, draft.into_inner())),
-            Either::Right(Ok(())) => Ok(()),
-            Either::Right(Err(error)) => {
-                let status = if error.code == ErrorCode::Limit { RunStatus::Limited } else { RunStatus::Failed };
-                journal.finish(status, Some(error))
-            }
-        }
+/// Carries on from `entries`, a whole log that ends in a started run, until it has logged that run's end.
+/// An interruption drops whatever is in flight. An error means that the end could not be logged.
+pub async fn run_to_end(
+    log: Arc<dyn Log>,
+    entries: Vec<Entry>,
+    run: impl Future<Output = Result<Run, Error>>,
+    interruption: impl Future<Output = Interruption>,
+) -> Result<(), Error> {
+    let (mut journal, draft) = (Journal::new(log.clone(), &entries), Mutex::default());
+    let steps = Box::pin(async {
+        let run = run.await?;
+        journal = Journal::prompting(log, &{ entries }, None, run.conversation(None));
+        run.take_steps(&mut journal, &draft).await
+    });
+    let ended = match select(Box::pin(interruption), steps).await {
+        Either::Left((interruption, _)) => Either::Left(interruption),
+        Either::Right((result, _)) => Either::Right(result),
+    };
+    match ended {
+        Either::Left(interruption) => journal.write(|history| wind_up(history, interruption, draft.into_inner())),
+        Either::Right(result) => result.or_else(|error| journal.fail(error)),
+    }
+}
+
+impl Run {
+    pub(crate) fn conversation(&self, subagent: Option<u32>) -> Conversation {
+        Conversation::new(system::prompt(self.sight, subagent.is_some(), &self.preamble), self.sight != Sight::Text)
     }
 
-    async fn take_steps(&self, journal: &mut Journal, model: &dyn Model, draft: &Mutex<Draft>) -> Result<(), Error> {
-        let (began, mut spent, mut empty_replies) = (Instant::now(), Spent::default(), 0);
-        loop {
+    /// A call to the model apart from the conversation, with no tools. It costs money but no step.
+    pub(crate) async fn consult(&self, instructions: &str, text: String) -> Result<(String, Option<Usage>), Error> {
+        let prompt =
+            Prompt { system: instructions.to_owned(), messages: vec![Message::User { text }], tools: Vec::new() };
+        let reply = self.model.reply(&prompt, &|_| ()).await?;
+        Ok((reply.text, self.meter.charge(reply.usage, self.price)))
+    }
+
+    pub(crate) async fn take_steps(&self, journal: &mut Journal, draft: &Mutex<Draft>) -> Result<(), Error> {
+        let (mut room, mut rut, mut empty_replies) = (self.room, Rut::default(), 0);
+        self.reopen_tabs(journal).await?;
+        while journal.history.status().is_none() {
             self.gate.await_hand_back(journal).await?;
-            spent.time = began.elapsed().saturating_sub(journal.waited);
-            self.budget.check(&spent)?;
-            let messages_seen = journal.history.unread_messages;
-            let mut reply = self.ask_model(journal, model, draft).await?;
-            spent.usages.push(reply.usage);
+            self.meter.excuse(std::mem::take(&mut journal.waited));
+            self.meter.take_step(self.price)?;
+            let (mut reply, messages_seen) = self.next_reply(journal, &mut room, draft).await?;
+            reply.usage = self.meter.charge(reply.usage, self.price);
             journal.history.make_ids_unique(&mut reply.calls);
             empty_replies = if is_empty(&reply) { empty_replies + 1 } else { 0 };
-            let calls = reply.calls.clone();
+            let (calls, mut answered) = (reply.calls.clone(), false);
+            let attempts = journal.history.task.mode.attempts.filter(|_| journal.history.own.is_none());
             // The check for new messages and the end of the run are one write, so no message can fall between.
             journal.write(|history| {
-                reply.unseen_messages = history.unread_messages - messages_seen;
-                let done = calls.is_empty() && empty_replies == 0 && reply.unseen_messages == 0;
-                let finished = done.then_some(EntryBody::RunFinished { status: RunStatus::Done, error: None });
-                [EntryBody::ModelReplied(reply)].into_iter().chain(finished).collect()
+                reply.unseen_messages = history.me().unread_messages - messages_seen;
+                answered = calls.is_empty() && empty_replies == 0 && reply.unseen_messages == 0;
+                let finished = EntryBody::RunFinished { status: RunStatus::Done, error: None };
+                [EntryBody::ModelReplied(reply)]
+                    .into_iter()
+                    .chain((answered && attempts.is_none()).then_some(finished))
+                    .collect()
             })?;
-            if journal.history.status().is_some() {
-                return Ok(());
-            }
             if empty_replies == EMPTY_REPLIES_LIMIT {
                 let cause = format!("The model sent {EMPTY_REPLIES_LIMIT} empty replies in a row.");
                 let next_step = "Try again, or choose a model that can call tools.";
                 return Err(Error::new(ErrorCode::ModelRejected, cause, next_step));
             }
-            self.pass_calls(journal, &calls).await?;
+            match attempts.filter(|_| answered) {
+                Some(attempts) => self.review(journal, room, attempts).await?,
+                None => self.pass_calls(journal, &calls, &mut rut).await?,
+            }
         }
+        Ok(())
     }
 
-    async fn ask_model(
+    /// A page that a weighty action led to stays closed, since loading it may be what did the action.
+    async fn reopen_tabs(&self, journal: &mut Journal) -> Result<(), Error> {
+        let (me, guard) = (journal.history.me(), &self.gate.guard);
+        self.surroundings.retire_refs(me.last_ref).await;
+        if !me.lost_browser || me.tabs.is_empty() {
+            return Ok(());
+        }
+        let (left, safe): (Vec<_>, Vec<_>) = me.tabs.iter().cloned().partition(|tab| me.hazards.contains(tab));
+        guard.before_action(guard.rules(&journal.history.grants)?).await;
+        let left = left
+            .iter()
+            .map(|tab| format!("{tab} was left closed: loading it might repeat the action that led there.\n"));
+        let view = guard.redact(&(left.collect::<String>() + &self.surroundings.reopen(&safe).await));
+        let private_sites = guard.after_action().await.private_sites;
+        journal.write(|history| [history.newly_read(private_sites), vec![EntryBody::Reopened { view }]].concat())
+    }
+
+    /// Makes room first if need be. Also returns how many unread messages the prompt held.
+    async fn next_reply(
         &self,
         journal: &mut Journal,
-        model: &dyn Model,
+        room: &mut Room,
         draft: &Mutex<Draft>,
-    ) -> Result<ModelReply, Error> {
-        draft.lock().messages_seen = journal.history.unread_messages;
+    ) -> Result<(ModelReply, usize), Error> {
         let report = |progress: Progress| {
             match (&progress, &mut draft.lock().reply) {
                 (Progress::Delta { kind: DeltaKind::Text, text }, reply) => reply.text += text,
                 (Progress::Delta { kind: DeltaKind::Reasoning, text }, reply) => reply.reasoning += text,
                 (Progress::Retrying { .. }, reply) => *reply = ModelReply::default(),
             }
-            self.observer.progress(progress);
+            self.surroundings.progress(progress);
         };
-        let tools = self.gate.tools.offered(&journal.history.wanted);
-        let reply = model.reply(journal.conversation.get_or_insert_default().prompt(tools), &report).await;
-        *draft.lock() = Draft::default();
-        reply
+        let tools = |journal: &Journal| self.gate.tools.offered(&journal.history.me().wanted);
+        let offered = tools(journal);
+        journal.conversation().prompt(offered);
+        if journal.conversation().tokens() > room.prompt() {
+            self.compact(journal, *room, CompactionCause::NearlyFull).await?;
+        }
+        let mut overflows = 0;
+        loop {
+            let (offered, messages_seen) = (tools(journal), journal.history.me().unread_messages);
+            draft.lock().messages_seen = messages_seen;
+            let reply = self.model.reply(journal.conversation().prompt(offered), &report).await;
+            *draft.lock() = Draft::default();
+            match reply {
+                Err(error) if error.code == ErrorCode::ContextOverflow && overflows < OVERFLOWS_LIMIT => {
+                    overflows += 1;
+                    *room = room.below(journal.conversation().tokens());
+                    if !self.compact(journal, *room, CompactionCause::Overflow).await? {
+                        return Err(error);
+                    }
+                }
+                reply => return Ok((reply?, messages_seen)),
+            }
+        }
     }
 
     /// The model chose all of its calls from one state of things. Once that is out of date, the rest are dropped.
-    async fn pass_calls(&self, journal: &mut Journal, calls: &[ToolCall]) -> Result<(), Error> {
+    async fn pass_calls(&self, journal: &mut Journal, calls: &[ToolCall], rut: &mut Rut) -> Result<(), Error> {
+        let crew_for = |call: &ToolCall| self.crew.as_deref().filter(|_| call.name == crew::TASK);
         let mut cutoff = None;
-        for call in calls {
-            let steered = (journal.history.unread_messages > 0).then_some(Cutoff::NewMessage);
+        for batch in calls.chunk_by(|a, b| crew_for(a).and(crew_for(b)).is_some()) {
+            let steered = (journal.history.me().unread_messages > 0).then_some(Cutoff::NewMessage);
             if let Some(cutoff) = cutoff.or(steered).or(self.gate.guard.is_taken_over().then_some(Cutoff::TakenOver)) {
                 return journal.close_calls(cutoff);
             }
-            let result = self.gate.pass(journal, call).await?;
-            if let Some(error) = result.fatal {
-                return Err(error);
-            }
-            if result.output.visible {
-                self.observer.page_touched(&call.id);
-            }
-            cutoff = match result.outcome {
-                Outcome::Done => result.output.page_changed.then_some(Cutoff::PageChanged),
-                _ => Some(Cutoff::EarlierCall),
+            cutoff = match crew_for(&batch[0]) {
+                Some(crew) => (!self.delegate(journal, batch, crew).await?).then_some(Cutoff::EarlierCall),
+                None => self.pass_call(journal, &batch[0], rut).await?,
             };
         }
         Ok(())
+    }
+
+    /// Returns why no further call of the same reply may run, if that is so.
+    async fn pass_call(&self, journal: &mut Journal, call: &ToolCall, rut: &mut Rut) -> Result<Option<Cutoff>, Error> {
+        if let Some(question) = rut.question(call) {
+            let mut result = self.gate.put(journal, call, &question).await?;
+            result.advice.push("Your call was not run: you were getting nowhere, so the person was asked.".to_owned());
+            return self.gate.conclude(journal, call, result).map(|_| Some(Cutoff::EarlierCall));
+        }
+        let mut result = self.gate.attempt(journal, call).await?;
+        result.advice.extend(rut.note(call, &result));
+        let result = self.gate.conclude(journal, call, result)?;
+        if let Some(error) = result.fatal {
+            return Err(error);
+        }
+        if result.output.visible {
+            self.surroundings.page_touched(&call.id);
+        }
+        Ok(match result.outcome {
+            Outcome::Done => result.output.page_changed.then_some(Cutoff::PageChanged),
+            _ => Some(Cutoff::EarlierCall),
+        })
     }
 }
 
@@ -154,7 +250,7 @@ fn wind_up(history: &History, interruption: Interruption, draft: Draft) -> Vec<E
     }
     let mut bodies = history.close_calls(Cutoff::Stopped);
     if !is_empty(&draft.reply) {
-        let unseen_messages = history.unread_messages - draft.messages_seen;
+        let unseen_messages = history.me().unread_messages - draft.messages_seen;
         bodies.push(EntryBody::ModelReplied(ModelReply { unseen_messages, ..draft.reply }));
     }
     bodies.push(EntryBody::RunFinished { status: RunStatus::Stopped, error: None });

@@ -60,6 +60,8 @@ pub struct ToolOutput {
     pub page_changed: bool,
     /// The page may look different, so the step's history gets a screenshot.
     pub visible: bool,
+    /// An action that was meant to change the page did not.
+    pub fruitless: bool,
     /// Logged in one write with the result, such as a presented file.
     pub records: Vec<EntryBody>,
 }

@@ -8,6 +8,9 @@ use serde::Deserialize;
 use crate::any_tool::parse_object;
 use crate::{AnyTool, EVERYDAY, Intent, Tool, ToolError, ToolOutput, ToolSchema};
 
+/// Of a group's tools, in the description of `load_tools`.
+const MOST_NAMED: usize = 10;
+
 pub struct Toolbox {
     enabled: Vec<AnyTool>,
     disabled: Vec<String>,
@@ -21,7 +24,7 @@ impl Toolbox {
 
     /// Adds `load_tools`, for a caller that is offered only the everyday tools at first.
     pub fn with_loader(mut self) -> Self {
-        let mut groups: Vec<(&'static str, Vec<&str>)> = Vec::new();
+        let mut groups: Vec<(&str, Vec<&str>)> = Vec::new();
         for tool in self.enabled.iter().filter(|tool| tool.group() != EVERYDAY) {
             match groups.iter_mut().find(|(group, _)| *group == tool.group()) {
                 Some((_, names)) => names.push(tool.name()),
@@ -29,9 +32,12 @@ impl Toolbox {
             }
         }
         if !groups.is_empty() {
-            let mut loader = AnyTool::new(LoadTools { groups: groups.iter().map(|(group, _)| *group).collect() });
+            let mut loader =
+                AnyTool::new(LoadTools { groups: groups.iter().map(|(group, _)| (*group).to_owned()).collect() });
             for (group, names) in &groups {
-                loader.schema.description += &format!(" {group}: {}.", names.join(" "));
+                let more = if names.len() > MOST_NAMED { " …" } else { "." };
+                loader.schema.description +=
+                    &format!(" {group}: {}{more}", names[..names.len().min(MOST_NAMED)].join(" "));
             }
             self.enabled.push(loader);
         }
@@ -78,7 +84,7 @@ pub(crate) fn wanted_by(name: &str, arguments: &str) -> Option<String> {
 
 /// It only checks the name: what is loaded follows from the calls in the log.
 struct LoadTools {
-    groups: Vec<&'static str>,
+    groups: Vec<String>,
 }
 
 /// Load a group of tools.
@@ -94,7 +100,7 @@ impl Tool for LoadTools {
     const GROUP: &'static str = EVERYDAY;
 
     async fn describe(&self, LoadArguments { group }: &LoadArguments) -> Result<Intent, ToolError> {
-        if !self.groups.contains(&group.as_str()) {
+        if !self.groups.contains(group) {
             let groups = self.groups.join(", ");
             return Err(ToolError::Recoverable(format!("There is no group {group:.64}. The groups are: {groups}.")));
         }

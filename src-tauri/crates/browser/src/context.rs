@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::time::Duration;
 
 use chromiumoxide::cdp::browser_protocol::browser::{
@@ -19,6 +19,7 @@ use crate::events::Event;
 use crate::secrets::Hidden;
 use crate::state::{Link, State};
 use crate::turn::Memory;
+use crate::view::VIEW_BUDGET;
 use crate::{Browser, Error, Limits, Result, Status};
 
 const LAST_REQUESTS: Duration = Duration::from_secs(1);
@@ -38,6 +39,7 @@ pub(crate) struct Inner {
     pub(crate) memory: tokio::sync::Mutex<Memory>,
     pub(crate) limits: Mutex<Option<Arc<dyn Limits>>>,
     pub(crate) secrets: Mutex<Vec<Hidden>>,
+    view_budget: AtomicUsize,
 }
 
 impl Context {
@@ -52,7 +54,18 @@ impl Context {
             memory: tokio::sync::Mutex::default(),
             limits: Mutex::default(),
             secrets: Mutex::default(),
+            view_budget: VIEW_BUDGET.into(),
         }))
+    }
+
+    /// Holds views and searches to fewer characters than usual, for a reader with little room.
+    pub fn limit_views(&self, characters: usize) {
+        self.0.view_budget.store(characters.min(VIEW_BUDGET), Ordering::Relaxed);
+    }
+
+    /// Numbers new refs above `last`, so that one from an earlier browser is stale here and never another element's.
+    pub async fn retire_refs(&self, last: u64) {
+        self.0.memory.lock().await.refs.retire(last);
     }
 
     /// Closes every tab and, outside a persistent profile, forgets the cookies. The next action opens it afresh.
@@ -86,6 +99,10 @@ impl Context {
 }
 
 impl Inner {
+    pub(crate) fn view_budget(&self) -> usize {
+        self.view_budget.load(Ordering::Relaxed)
+    }
+
     pub(crate) fn read<T>(&self, read: impl FnOnce(&State) -> T) -> T {
         read(&self.state.lock())
     }

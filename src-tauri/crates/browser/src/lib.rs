@@ -51,4 +51,4 @@ pub use person::{Driver, Dropdown, DropdownOption, Input};
 pub use process::hold_profile;
 pub use real_window::RealWindow;
 pub use storage::{Cookie, SiteData};
-pub use view::{Found, Query, VIEW_BUDGET};
+pub use view::{Found, Query};

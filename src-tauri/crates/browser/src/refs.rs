@@ -33,6 +33,10 @@ impl Refs {
         })
     }
 
+    pub(crate) fn retire(&mut self, last: u64) {
+        self.last = self.last.max(last);
+    }
+
     pub(crate) fn look_up(&self, number: u64) -> Known {
         match self.places.get(&number) {
             Some(place) => Known::At(place.clone()),

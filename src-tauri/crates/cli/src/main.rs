@@ -1,6 +1,8 @@
 //! The `errand` command: its arguments, and the exit code of each outcome.
 
 mod doctor;
+mod export;
+mod follow;
 mod login;
 mod mcp;
 mod output;
@@ -31,6 +33,11 @@ enum Command {
     /// Do a task. The answer goes to standard output and progress to standard error.
     #[command(after_help = EXIT_CODES)]
     Run(run::Arguments),
+    /// Carry on a thread that was cut off, stopped or paused by a limit.
+    #[command(after_help = EXIT_CODES)]
+    Resume(run::Resumption),
+    /// Write a thread as JSON Lines, or as one HTML page with its screenshots.
+    Export(export::Arguments),
     /// List the threads, newest first.
     Threads {
         /// Print one JSON object a line.
@@ -102,6 +109,8 @@ fn execute(command: Command) -> Result<Exit, Error> {
     let exit = runtime.block_on(async {
         match command {
             Command::Run(arguments) => run::run(arguments).await,
+            Command::Resume(arguments) => run::resume(arguments).await,
+            Command::Export(arguments) => export::export(arguments).await,
             Command::Threads { json } => threads::list(if json { threads::as_json } else { threads::as_row }).await,
             Command::Login(action) => login::perform(action).await,
             Command::Doctor => Ok(doctor::examine().await),

@@ -24,7 +24,8 @@ pub(crate) fn in_words(question: &Question) -> String {
 
 impl Pending {
     pub(crate) fn show(&self) {
-        output::progress(&format!("\n{}", in_words(&self.question)));
+        let asker = self.question.asker.as_ref().map(|asker| format!("[{}] ", asker.title)).unwrap_or_default();
+        output::progress(&format!("\n{asker}{}", in_words(&self.question)));
         for (number, option) in (1..).zip(&self.question.options) {
             let bullet = if self.is_numbered() { format!("{number}.") } else { "-".to_owned() };
             output::progress(&format!("  {bullet} {option}"));
@@ -48,7 +49,7 @@ impl Pending {
             Command::AnswerQuestion { thread, answer: Answer::Approved, .. }
                 if self.question.kind == QuestionKind::Takeover =>
             {
-                Command::OpenRealWindow { thread }
+                Command::OpenRealWindow { thread: self.question.browser(&thread) }
             }
             command => command,
         })

@@ -1,7 +1,11 @@
 //! Following one run through its events, and telling it in words or as JSON.
 
+use std::collections::HashMap;
+
 use errand_engine::Engine;
-use errand_protocol::{Entry, EntryBody, Error, Event, Outcome, RunStatus, ThreadId};
+use errand_protocol::{
+    CompactionCause, Entry, EntryBody, Error, Event, Outcome, Review, ReviewVerdict, RunStatus, ThreadId,
+};
 use serde_json::json;
 
 use crate::questions::Pending;
@@ -24,30 +28,38 @@ pub(crate) struct Standing {
 }
 
 impl Standing {
+    pub(crate) fn of(entries: &[Entry]) -> Self {
+        let mut standing = Self::default();
+        entries.iter().for_each(|entry| standing.apply(entry));
+        standing
+    }
+
     pub(crate) fn apply(&mut self, entry: &Entry) {
-        match &entry.body {
-            EntryBody::RunStarted { .. } => (self.ending, self.answer) = (None, None),
-            EntryBody::FilePresented { file, .. } => {
+        match entry.body.unwrapped() {
+            (_, EntryBody::ActionFinished { call_id, .. }) => {
+                self.pending.take_if(|pending| pending.question.call_id == *call_id);
+            }
+            (Some(_), _) => {}
+            (_, EntryBody::UserMessage { .. }) if self.is_done() => self.files.clear(),
+            (_, EntryBody::RunStarted { .. }) => (self.ending, self.answer) = (None, None),
+            (_, EntryBody::FilePresented { file, .. }) => {
                 self.files.retain(|path| *path != file.path);
                 self.files.push(file.path.clone());
             }
-            EntryBody::UserMessage { .. } if matches!(self.ending, Some((RunStatus::Done, _))) => self.files.clear(),
-            EntryBody::ModelReplied(reply) => {
+            (_, EntryBody::ModelReplied(reply)) => {
                 self.answer = reply.calls.is_empty().then(|| reply.text.trim().to_owned());
             }
-            EntryBody::QuestionAsked(question) => {
+            (_, EntryBody::QuestionAsked(question)) => {
                 self.pending = Some(Pending { seq: entry.seq, question: question.clone() });
             }
-            EntryBody::QuestionAnswered { .. } | EntryBody::ActionFinished { .. } | EntryBody::Rewound { .. } => {
-                self.pending = None;
-            }
-            EntryBody::RunFinished { status, error } => self.ending = Some((*status, error.clone())),
-            EntryBody::UserMessage { .. }
-            | EntryBody::ActionStarted { .. }
-            | EntryBody::ScreenshotTaken { .. }
-            | EntryBody::PrivateSiteRead { .. }
-            | EntryBody::HandedBack { .. } => {}
+            (_, EntryBody::QuestionAnswered { .. } | EntryBody::Rewound { .. }) => self.pending = None,
+            (_, EntryBody::RunFinished { status, error }) => self.ending = Some((*status, error.clone())),
+            _ => {}
         }
+    }
+
+    pub(crate) fn is_done(&self) -> bool {
+        matches!(self.ending, Some((RunStatus::Done, _)))
     }
 }
 
@@ -56,48 +68,54 @@ pub(crate) struct Report {
     pub(crate) thread: ThreadId,
     pub(crate) standing: Standing,
     format: Format,
-    /// This command's own message or answer has come back. What precedes it belongs to an earlier run.
-    begun: bool,
+    /// The last entry that `standing` has taken in.
+    seen: u64,
+    /// An entry has come since then. Until one has, `standing` may tell of an earlier run.
+    pub(crate) begun: bool,
+    /// The titles of the subagents.
+    titles: HashMap<u32, String>,
 }
 
 impl Report {
-    pub(crate) fn start(engine: Engine, thread: ThreadId, earlier: Standing, format: Format) -> Self {
+    /// `earlier` is the thread's log from before this command did anything.
+    pub(crate) fn start(engine: Engine, thread: ThreadId, earlier: &[Entry], format: Format) -> Self {
         match format {
             Format::Words => output::progress(&format!("Thread {thread}")),
             Format::Json => output::json(&json!({"type": "started", "thread": thread})),
         }
-        let files = if matches!(earlier.ending, Some((RunStatus::Done, _))) { Vec::new() } else { earlier.files };
-        Self { engine, thread, standing: Standing { ending: None, files, ..earlier }, format, begun: false }
+        let (standing, seen) = (Standing::of(earlier), earlier.last().map_or(0, |entry| entry.seq));
+        Self { engine, thread, standing, format, seen, begun: false, titles: HashMap::new() }
     }
 
     pub(crate) fn tell(&mut self, event: &Event) {
-        let (Event::Entry { thread, .. }
-        | Event::Delta { thread, .. }
-        | Event::Output { thread, .. }
-        | Event::Retrying { thread, .. }) = event
-        else {
-            return;
-        };
-        if *thread != self.thread {
-            return;
-        }
-        if let Event::Entry { entry, .. } = event {
-            self.begun |= matches!(entry.body, EntryBody::UserMessage { .. } | EntryBody::QuestionAnswered { .. });
-        }
-        if !self.begun {
-            return;
+        match event {
+            Event::Entry { thread, entry } if *thread == self.thread && entry.seq > self.seen => {
+                self.begun = true;
+                self.standing.apply(entry);
+            }
+            Event::Delta { thread, .. } | Event::Output { thread, .. } | Event::Retrying { thread, .. }
+                if thread.root() == self.thread => {}
+            _ => return,
         }
         match (self.format, event) {
             (Format::Json, _) => output::json(&json!(event)),
-            (_, Event::Entry { entry, .. }) => narrate(&entry.body),
+            (_, Event::Entry { entry, .. }) => self.narrate(&entry.body),
             (_, Event::Output { text, .. }) => text.lines().for_each(|line| output::progress(&format!("  {line}"))),
             (_, Event::Retrying { error, delay_ms, .. }) => {
                 output::progress(&format!("{} Trying again in {} s.", error.cause, delay_ms.div_ceil(1000)));
             }
             _ => {}
         }
-        if let Event::Entry { entry, .. } = event {
-            self.standing.apply(entry);
+    }
+
+    fn narrate(&mut self, body: &EntryBody) {
+        let (agent, body) = body.unwrapped();
+        if let (Some(agent), EntryBody::Delegated { title, .. }) = (agent, body) {
+            self.titles.insert(agent, title.clone());
+        }
+        let label = agent.and_then(|agent| self.titles.get(&agent)).map(|title| format!("  [{title}] "));
+        if let Some(words) = in_words(body) {
+            output::progress(&(label.unwrap_or_default() + &words));
         }
     }
 
@@ -115,7 +133,7 @@ impl Report {
             (None, RunStatus::Done) => {}
             (None, _) => {
                 let stopped = if status == RunStatus::Stopped { "Stopped. " } else { "" };
-                output::progress(&format!("{stopped}To go on: errand run --thread {thread} \"Carry on\""));
+                output::progress(&format!("{stopped}To go on: errand resume {thread}"));
             }
         }
         match format {
@@ -136,15 +154,29 @@ impl Report {
     }
 }
 
-fn narrate(body: &EntryBody) {
-    match body {
+fn in_words(body: &EntryBody) -> Option<String> {
+    Some(match body {
         EntryBody::ModelReplied(reply) if !reply.calls.is_empty() && !reply.text.trim().is_empty() => {
-            output::progress(reply.text.trim());
+            reply.text.trim().to_owned()
         }
         EntryBody::ActionFinished { outcome: Outcome::Failed, summary, text, .. } => {
-            output::progress(&format!("- {summary}: {:.200}", text.lines().next().unwrap_or_default()));
+            format!("- {summary}: {:.200}", text.lines().next().unwrap_or_default())
         }
-        EntryBody::ActionFinished { summary, .. } => output::progress(&format!("- {summary}")),
-        _ => {}
-    }
+        EntryBody::ActionFinished { summary, .. } => format!("- {summary}"),
+        EntryBody::Delegated { .. } => "- Got its task".to_owned(),
+        EntryBody::Reopened { .. } => "- Opened the tabs again".to_owned(),
+        EntryBody::Compacted { cause, .. } if *cause != CompactionCause::NextAttempt => {
+            "- Summarised the steps so far, to make room".to_owned()
+        }
+        EntryBody::Reviewed(Review { attempt, of, verdict, parts, .. }) => {
+            let verdict = match verdict {
+                ReviewVerdict::Passed => "passed its review",
+                ReviewVerdict::Failed => "failed its review",
+                ReviewVerdict::Unclear => "got no clear review",
+            };
+            let missing = parts.iter().filter(|part| !part.met).map(|part| format!("\n  Missing: {}", part.text));
+            format!("Attempt {attempt} of {of} {verdict}.{}", missing.collect::<String>())
+        }
+        _ => return None,
+    })
 }

@@ -1,25 +1,17 @@
-//! `errand run`: send one message, and stay with its run until that ends or needs somebody who is not there.
+//! `errand run` and `errand resume`: set a run going, then follow it.
 
 use std::io::IsTerminal;
-use std::pin::pin;
 
-use errand_engine::{Engine, Environment, Events, Overrides};
-use errand_protocol::{Activity, Attachment, Command, Error, Event, MessageOptions, Response, RunStatus, ThreadId};
-use tokio::task::JoinSet;
+use errand_engine::{Engine, Environment, Overrides, automatic_answer};
+use errand_protocol::{Attachment, Command, Entry, Error, MessageOptions, Response, RunStatus, TaskMode, ThreadId};
 
 use crate::report::{Format, Report, Standing};
-use crate::{Approve, Exit, internal, output, signals};
+use crate::{Approve, Exit, follow, internal, signals};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
     /// What to do or, in a thread that waits, the answer to its question.
     task: String,
-    /// Print one JSON event a line.
-    #[arg(long)]
-    json: bool,
-    /// How to answer questions of approval. The default is the saved setting, at first `ask`.
-    #[arg(long, value_name = "MODE")]
-    approve: Option<Approve>,
     /// Go on in this thread instead of starting a new one.
     #[arg(long, value_name = "ID")]
     thread: Option<String>,
@@ -29,6 +21,32 @@ pub(crate) struct Arguments {
     /// Browse in this persistent profile, which is created if it is new.
     #[arg(long, value_name = "NAME", conflicts_with = "thread")]
     profile: Option<String>,
+    /// Have a plan approved before anything is done.
+    #[arg(long)]
+    plan_first: bool,
+    /// Review each attempt, and try up to N times until one passes.
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=20))]
+    ralph: Option<u32>,
+    #[command(flatten)]
+    running: Running,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Resumption {
+    /// Its id, as `errand threads` lists it.
+    thread: String,
+    #[command(flatten)]
+    running: Running,
+}
+
+#[derive(clap::Args)]
+struct Running {
+    /// Print one JSON event a line.
+    #[arg(long)]
+    json: bool,
+    /// How to answer questions of approval. The default is the saved setting, at first `ask`.
+    #[arg(long, value_name = "MODE")]
+    approve: Option<Approve>,
     /// Stop after this many calls to the model. The default is the saved setting, at first 100.
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=10_000))]
     max_steps: Option<u32>,
@@ -42,121 +60,74 @@ fn dollars(text: &str) -> Result<f64, &'static str> {
     amount.filter(|amount| (0.0..=10_000.0).contains(amount)).ok_or("give an amount from 0 to 10000, such as 0.50")
 }
 
-pub(crate) async fn run(arguments: Arguments) -> Result<Exit, Error> {
-    let termination = signals::termination()?;
-    let overrides = Overrides {
-        approve: arguments.approve.map(Into::into),
-        max_steps: arguments.max_steps,
-        max_cost: arguments.max_cost,
-    };
-    let engine = Engine::open_with(Environment::from_process(), overrides)?;
-    let mut events = engine.subscribe();
-    let format = if arguments.json { Format::Json } else { Format::Words };
-    let (thread, earlier) = send(&engine, arguments).await?;
-    let mut report = Report::start(engine.clone(), thread, earlier, format);
+impl Running {
+    fn engine(&self) -> Result<Engine, Error> {
+        let Self { approve, max_steps, max_cost, .. } = *self;
+        Engine::open_with(
+            Environment::from_process(),
+            Overrides { approve: approve.map(Into::into), max_steps, max_cost },
+        )
+    }
 
-    let followed = follow(&engine, &mut events, &mut report, termination).await;
-    let exit = match (followed, report.standing.ending.take()) {
-        (Err(error), _) => report.finish(RunStatus::Failed, Some(error)),
-        (Ok(()), Some((status, error))) => report.finish(status, error),
-        // Nobody here can answer. Shutting down leaves the question in the log for whoever can.
-        (Ok(()), None) => {
-            engine.shutdown().await;
-            while let Some(event) = events.next().await {
-                report.tell(&event);
-            }
-            let (status, error) = report.standing.ending.take().unwrap_or((RunStatus::Waiting, None));
-            return Ok(report.finish(status, error));
-        }
-    };
-    engine.shutdown().await;
-    Ok(exit)
+    fn format(&self) -> Format {
+        if self.json { Format::Json } else { Format::Words }
+    }
 }
 
-/// Returns the thread, and where it stood before.
-async fn send(engine: &Engine, arguments: Arguments) -> Result<(ThreadId, Standing), Error> {
-    let Arguments { task: text, thread, profile, attach, .. } = arguments;
-    let thread = thread.map(ThreadId);
-    let options = MessageOptions { attachments: attach.into_iter().map(|path| Attachment::Path { path }).collect() };
-    let mut standing = Standing::default();
-    if let Some(thread) = &thread
-        && let Response::ReadThread(entries) = engine.execute(Command::ReadThread { thread: thread.clone() }).await?
-    {
-        entries.iter().for_each(|entry| standing.apply(entry));
-    }
-    let command = match (thread.clone(), standing.pending.take(), profile) {
+pub(crate) async fn run(arguments: Arguments) -> Result<Exit, Error> {
+    let Arguments { task: text, thread, attach, profile, plan_first, ralph, running } = arguments;
+    let (termination, engine, thread) = (signals::termination()?, running.engine()?, thread.map(ThreadId));
+    let events = engine.subscribe();
+    let earlier = match &thread {
+        Some(thread) => read_log(&engine, thread).await?,
+        None => Vec::new(),
+    };
+    let options = MessageOptions {
+        attachments: attach.into_iter().map(|path| Attachment::Path { path }).collect(),
+        mode: TaskMode { plan_first, attempts: ralph, research: false },
+    };
+    let command = match (thread.clone(), Standing::of(&earlier).pending, profile) {
         (Some(thread), Some(pending), _) if options.attachments.is_empty() => pending.answer_with(thread, &text),
         (.., Some(profile)) => Command::StartInProfile { profile, text, options },
         (thread, ..) => Command::SendMessage { thread, text, options },
     };
-    match (engine.execute(command).await?, thread) {
-        (Response::SendMessage(thread) | Response::StartInProfile(thread), _) | (_, Some(thread)) => {
-            Ok((thread, standing))
-        }
-        (_, None) => Err(internal(&"the engine named no thread")),
-    }
+    let ((Response::SendMessage(thread) | Response::StartInProfile(thread), _) | (_, Some(thread))) =
+        (engine.execute(command).await?, thread)
+    else {
+        return Err(internal(&"the engine named no thread"));
+    };
+    Ok(follow::to_end(&engine, events, Report::start(engine.clone(), thread, &earlier, running.format()), termination)
+        .await)
 }
 
-/// Returns when the run has ended, or at a question that cannot be answered here.
-async fn follow(
-    engine: &Engine,
-    events: &mut Events,
-    report: &mut Report,
-    termination: impl Future<Output = ()>,
-) -> Result<(), Error> {
-    let mut termination = pin!(termination);
-    let mut stopping = false;
-    // A read of the terminal cannot be called off, so one whose question was answered elsewhere runs to its end.
-    let mut keyboard = JoinSet::new();
-    let (mut shown, mut answered) = (None, None);
-    loop {
-        if let Some(pending) = report.standing.pending.clone().filter(|pending| shown == Some(pending.seq))
-            && keyboard.is_empty()
-            && answered != shown
-        {
-            let thread = report.thread.clone();
-            keyboard.spawn_blocking(move || (pending.seq, pending.ask(thread)));
-        }
-        tokio::select! {
-            biased;
-            Some(event) = events.next() => {
-                report.tell(&event);
-                // The thread's state follows all the entries of a write, so a question that the mode answers in
-                // the same write is never put.
-                let summary = match event {
-                    Event::ThreadChanged { summary } => summary,
-                    Event::ThreadDeleted { thread } if thread == report.thread => {
-                        report.standing.ending = Some((RunStatus::Stopped, None));
-                        return Ok(());
-                    }
-                    _ => continue,
-                };
-                match (summary.activity, &report.standing.pending) {
-                    _ if summary.id != report.thread => {}
-                    (Activity::Idle | Activity::Waiting, _) if report.standing.ending.is_some() => return Ok(()),
-                    (Activity::Waiting, Some(pending)) if shown != Some(pending.seq) && !stopping => {
-                        pending.show();
-                        if !std::io::stdin().is_terminal() {
-                            return Ok(());
-                        }
-                        shown = Some(pending.seq);
-                    }
-                    _ => {}
+/// A finished thread only gives its answer again, so resuming is always safe.
+pub(crate) async fn resume(Resumption { thread, running }: Resumption) -> Result<Exit, Error> {
+    let (termination, engine, thread) = (signals::termination()?, running.engine()?, ThreadId(thread));
+    let events = engine.subscribe();
+    let earlier = read_log(&engine, &thread).await?;
+    let standing = Standing::of(&earlier);
+    let report = || Report::start(engine.clone(), thread.clone(), &earlier, running.format());
+    let command = match &standing.pending {
+        None if standing.is_done() => return Ok(report().finish(RunStatus::Done, None)),
+        None => Command::Continue { thread: thread.clone() },
+        Some(pending) => match running.approve.and_then(|mode| automatic_answer(&pending.question, mode.into())) {
+            Some(answer) => Command::AnswerQuestion { thread: thread.clone(), question: pending.seq, answer },
+            None => {
+                pending.show();
+                match std::io::stdin().is_terminal().then(|| pending.ask(thread.clone())) {
+                    Some(Ok(command)) => command,
+                    _ => return Ok(report().finish(RunStatus::Waiting, None)),
                 }
             }
-            () = &mut termination, if !stopping => {
-                stopping = true;
-                engine.execute(Command::Stop { thread: report.thread.clone() }).await?;
-            }
-            error = engine.lost_run() => return Err(error),
-            Some(typed) = keyboard.join_next() => match typed {
-                Ok((seq, _)) if report.standing.pending.as_ref().is_none_or(|pending| pending.seq != seq) => {}
-                Ok((seq, Ok(command))) => match engine.execute(command).await {
-                    Ok(_) => answered = Some(seq),
-                    Err(error) => output::failure(&error),
-                },
-                _ => return Ok(()),
-            },
-        }
+        },
+    };
+    engine.execute(command).await?;
+    Ok(follow::to_end(&engine, events, report(), termination).await)
+}
+
+async fn read_log(engine: &Engine, thread: &ThreadId) -> Result<Vec<Entry>, Error> {
+    match engine.execute(Command::ReadThread { thread: thread.clone() }).await? {
+        Response::ReadThread(entries) => Ok(entries),
+        _ => Err(internal(&"the engine gave no log")),
     }
 }

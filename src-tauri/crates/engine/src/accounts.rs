@@ -23,10 +23,10 @@ impl Engine {
         question: u64,
         mut typed: Credentials,
     ) -> Result<(), Error> {
-        let (desk, history) = self.desk_of(thread)?;
-        let asked =
-            history.pending_question().filter(|(seq, _)| *seq == question).and_then(|(_, asked)| asked.sign_in.clone());
-        let request = asked.ok_or_else(|| {
+        let (_, history) = self.desk_of(thread)?;
+        let asked = history.pending_question().filter(|(seq, _)| *seq == question).map(|(_, asked)| asked);
+        let desk = asked.and_then(|asked| self.0.browsers.existing(&asked.browser(thread)));
+        let request = asked.and_then(|asked| asked.sign_in.clone()).ok_or_else(|| {
             Error::new(ErrorCode::NotFound, "That sign-in is no longer being asked for.", "Send a message instead.")
         })?;
         typed.username = typed.username.trim().to_owned();
@@ -51,7 +51,7 @@ impl Engine {
                 "Type it in that terminal, or save it for this site.",
             ));
         }
-        if desk.is_in_use() {
+        if let Some(desk) = desk.filter(|desk| desk.is_in_use()) {
             *desk.typed.lock() = Some((request.origin, typed));
         }
         self.answer(thread, question, Answer::Approved).await

@@ -118,8 +118,19 @@ impl Browsers {
 
     /// For a thread that was deleted.
     pub(crate) fn discard(&self, thread: &ThreadId) {
-        if let Some(Followed { desk, .. }) = self.desks.lock().remove(thread) {
-            self.runtime.spawn(async move { desk.close_browser().await });
+        self.runtime.spawn(self.release(thread));
+    }
+
+    /// Forgets a desk at once. The future closes its browser.
+    pub(crate) fn release(&self, thread: &ThreadId) -> impl Future<Output = ()> + use<> {
+        let desk = self.desks.lock().remove(thread).map(|followed| followed.desk);
+        if desk.is_some() && *thread != thread.root() {
+            self.feed.send(&Event::Browser { thread: thread.clone(), state: BrowserState::default() });
+        }
+        async move {
+            if let Some(desk) = desk {
+                desk.close_browser().await;
+            }
         }
     }
 
@@ -130,7 +141,7 @@ impl Browsers {
     }
 
     fn new_desk(&self, browser: &Browser, thread: &ThreadId, profile: Option<&str>) -> Arc<Desk> {
-        let (context, profile) = (browser.context(self.store.folder(thread)), profile.map(str::to_owned));
+        let (context, profile) = (browser.context(self.store.folder(&thread.root())), profile.map(str::to_owned));
         Arc::new(Desk::new(context, profile, self.store.clone(), self.safe.clone(), self.redactor.clone()))
     }
 

@@ -55,6 +55,11 @@ impl Engine {
             Command::ReadRows { thread, path, sheet, from, count } => {
                 Response::ReadRows(self.read_rows(&thread, path, sheet, from..from.saturating_add(count)).await?)
             }
+            Command::EditPlan { thread, todos } => Response::EditPlan(self.edit_plan(&thread, todos)?),
+            Command::ExportThread { thread, format } => Response::ExportThread(self.export(&thread, format)?),
+            Command::Memory { request } => Response::Memory(self.memory(request).await?),
+            Command::Skills { request } => Response::Skills(self.skills(request).await?),
+            Command::Servers { request } => Response::Servers(self.servers(request).await?),
             Command::ReadSettings {} => Response::ReadSettings(self.settings_view().await?),
             Command::SaveSettings { settings, key } => {
                 configuration.save(settings, key).await?;

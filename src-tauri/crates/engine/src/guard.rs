@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use errand_agent::{Aftermath, Guard, HandedBack, Message, Model, Prompt};
-use errand_browser::Sight;
+use errand_agent::{Aftermath, Guard, HandedBack, Message, Model, Prompt, Room};
 use errand_policy::{Grants, Rules, site_of};
 use errand_protocol::Error;
 use errand_tools::browser::{Accounts, PolicyLimits};
@@ -14,16 +13,18 @@ use tokio::sync::OnceCell;
 use crate::Engine;
 use crate::desk::Desk;
 use crate::sign_ins::Depth;
+use crate::surroundings::in_words;
 
 pub(crate) struct DeskGuard {
     engine: Engine,
     desk: Arc<Desk>,
+    room: Room,
     judge: OnceCell<Arc<dyn Model>>,
 }
 
 impl DeskGuard {
-    pub(crate) fn new(engine: &Engine, desk: &Arc<Desk>) -> Arc<Self> {
-        Arc::new(Self { engine: engine.clone(), desk: desk.clone(), judge: OnceCell::new() })
+    pub(crate) fn new(engine: &Engine, desk: &Arc<Desk>, room: Room) -> Arc<Self> {
+        Arc::new(Self { engine: engine.clone(), desk: desk.clone(), room, judge: OnceCell::new() })
     }
 }
 
@@ -50,7 +51,13 @@ impl Guard for DeskGuard {
         let shown = if signed_in.anywhere { Vec::from_iter(context.url()) } else { context.frame_urls() };
         let sites: BTreeSet<_> = shown.iter().filter_map(|address| site_of(&address.parse().ok()?)).collect();
         let private_sites = sites.into_iter().filter(|site| signed_in.includes(site)).collect();
-        Aftermath { private_sites, notes: self.desk.take_notes() }
+        let advice = context.url().and_then(|address| self.engine.site_notes(&address.parse().ok()?, self.room));
+        let mut tabs = context.status().borrow().tabs.clone();
+        tabs.sort_by_key(|tab| tab.current);
+        // An address that holds a secret is not written down, even in part.
+        let tabs =
+            tabs.into_iter().map(|tab| tab.url).filter(|url| url.starts_with("http") && self.redact(url) == *url);
+        Aftermath { private_sites, notes: self.desk.take_notes(), advice: Vec::from_iter(advice), tabs: tabs.collect() }
     }
 
     fn redact(&self, text: &str) -> String {
@@ -76,12 +83,7 @@ impl Guard for DeskGuard {
     }
 
     async fn hand_back(&self) -> HandedBack {
-        let view = match self.desk.context.after_hand_back().await.map(|outcome| outcome.sight) {
-            Ok(Sight::NewPage(view) | Sight::View(view)) => view,
-            Ok(Sight::Dialog(dialog)) => format!("The page is waiting on {dialog}."),
-            Ok(_) => "No tab is open.".to_owned(),
-            Err(error) => error.to_string(),
-        };
+        let view = in_words(self.desk.context.after_hand_back().await);
         HandedBack { site: self.desk.context.url().and_then(|address| site_of(&address.parse().ok()?)), view }
     }
 }

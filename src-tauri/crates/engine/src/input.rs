@@ -2,21 +2,23 @@
 
 use std::time::Duration;
 
-use errand_agent::{Cutoff, History, in_force};
+use errand_agent::{Cutoff, History, check_plan, in_force};
 use errand_files::Workspace;
 use errand_protocol::{
-    Answer, Entry, EntryBody, Error, ErrorCode, FileInfo, MessageOptions, Permit, QuestionKind, RunStatus, ThreadId,
+    Answer, Entry, EntryBody, Error, ErrorCode, FileInfo, MessageOptions, Permit, QuestionKind, RunStatus, TaskMode,
+    ThreadId, Todo,
 };
 use errand_store::Writer;
 
 use crate::recovery::take_over;
-use crate::runs::run_started;
+use crate::runs::{limits_of, run_started};
 use crate::session::MCP_CLIENT;
 use crate::{Engine, files, new_id, text};
 
 /// A run stops in milliseconds, unless its process is suspended.
 const STOP_LIMIT: Duration = Duration::from_secs(10);
 const STOP_POLL: Duration = Duration::from_millis(20);
+pub(crate) const MOST_ATTEMPTS: u32 = 20;
 const WITH_ANSWER: &str = "These go with my answer.";
 
 #[derive(Default)]
@@ -65,14 +67,18 @@ impl Engine {
         options: MessageOptions,
         profile: Option<String>,
     ) -> Result<ThreadId, Error> {
+        let MessageOptions { attachments, mode } = options;
+        if mode.attempts.is_some_and(|attempts| !(1..=MOST_ATTEMPTS).contains(&attempts)) {
+            return Err(invalid("That is not a number of attempts.", &format!("Choose from 1 to {MOST_ATTEMPTS}.")));
+        }
         let title = thread.is_none().then(|| text::title_of(&text));
         let (is_new, thread) = (thread.is_none(), thread.unwrap_or_else(|| ThreadId(new_id())));
         let workspace =
             if is_new { Workspace::new(self.0.store.create_folder(&thread)?) } else { self.workspace(&thread)? };
         let sent = async {
-            let attachments = files::attach(workspace.clone(), options.attachments).await?;
+            let attachments = files::attach(workspace.clone(), attachments).await?;
             let decide = |situation: Situation| {
-                Ok(Input { profile, ..input_for_message(&situation, text, attachments.clone())? })
+                Ok(Input { profile, ..input_for_message(&situation, text, attachments.clone(), mode)? })
             };
             self.submit(&thread, title, decide).await.inspect_err(|_| files::detach(&workspace, &attachments))
         };
@@ -85,16 +91,21 @@ impl Engine {
 
     pub(crate) async fn edit_message(&self, thread: &ThreadId, seq: u64, text: &str) -> Result<(), Error> {
         let text = text::message(text)?;
-        attachments_of(&self.0.store.entries(thread, 0)?, seq)?;
+        reworded(&self.0.store.entries(thread, 0)?, seq, &text)?;
         self.stop(thread).await?;
         self.submit(thread, None, |Situation { entries, live, .. }| {
-            let message = Some(EntryBody::UserMessage { text, attachments: attachments_of(entries, seq)? });
+            let message = Some(reworded(entries, seq, &text)?);
             if live {
                 return Err(running_again());
             }
             Ok(Input { settlement: Some(EntryBody::Rewound { from: seq }), message, ..Input::default() })
         })
         .await
+    }
+
+    pub(crate) fn edit_plan(&self, thread: &ThreadId, todos: Vec<Todo>) -> Result<(), Error> {
+        let todos = check_plan(todos).map_err(|fault| invalid(&fault, "Change it and save again."))?;
+        self.write(thread, |writer| writer.append([EntryBody::PlanWritten { todos, by_person: true }]).map(drop))
     }
 
     pub(crate) async fn carry_on(&self, thread: &ThreadId) -> Result<(), Error> {
@@ -183,7 +194,7 @@ impl Engine {
             let input = decide(Situation { entries: &entries, history: &history, live: claim.is_none() })?;
             input.permits.iter().try_for_each(|permit| writer.permit(permit))?;
             let profile = input.profile.or(history.profile().map(str::to_owned));
-            let started = run_started(&settings.model.name, browser_closed, profile);
+            let started = run_started(&settings.model.name, browser_closed, profile, Some(limits_of(&settings)));
             let message = input.message;
             entries.extend(writer.append(input.settlement)?);
             let Some(claim) = claim else { return writer.append(message).map(|_| None) };
@@ -217,7 +228,12 @@ impl Engine {
 }
 
 /// While a question waits, a message answers it if it asks for words, and otherwise declines it.
-fn input_for_message(situation: &Situation, text: String, attachments: Vec<FileInfo>) -> Result<Input, Error> {
+fn input_for_message(
+    situation: &Situation,
+    text: String,
+    attachments: Vec<FileInfo>,
+    mode: TaskMode,
+) -> Result<Input, Error> {
     let Situation { history, live, .. } = situation;
     if *live && history.model() == MCP_CLIENT {
         return Err(invalid("An MCP client is driving this thread.", "Start a new thread for your task."));
@@ -230,13 +246,19 @@ fn input_for_message(situation: &Situation, text: String, attachments: Vec<FileI
         }
         Some((question, _)) => (answered(question, Answer::Denied), Some(text)),
     };
-    Ok(Input { settlement, message: text.map(|text| EntryBody::UserMessage { text, attachments }), ..Input::default() })
+    Ok(Input {
+        settlement,
+        message: text.map(|text| EntryBody::UserMessage { text, attachments, mode }),
+        ..Input::default()
+    })
 }
 
-/// Fails unless `seq` is one of the person's messages.
-fn attachments_of(entries: &[Entry], seq: u64) -> Result<Vec<FileInfo>, Error> {
+/// The person's message `seq` with other words.
+fn reworded(entries: &[Entry], seq: u64, text: &str) -> Result<EntryBody, Error> {
     match in_force(entries).iter().find(|entry| entry.seq == seq).map(|entry| &entry.body) {
-        Some(EntryBody::UserMessage { attachments, .. }) => Ok(attachments.clone()),
+        Some(EntryBody::UserMessage { attachments, mode, .. }) => {
+            Ok(EntryBody::UserMessage { text: text.to_owned(), attachments: attachments.clone(), mode: *mode })
+        }
         _ => Err(Error::new(
             ErrorCode::NotFound,
             "That message is not in the thread.",

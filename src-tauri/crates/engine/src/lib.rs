@@ -8,6 +8,7 @@ mod browsers;
 mod commands;
 mod desk;
 mod doctor;
+mod export;
 mod feed;
 mod files;
 mod guard;
@@ -15,13 +16,17 @@ mod input;
 mod keyring;
 mod log;
 mod logins;
+mod memory;
 mod previews;
 mod recovery;
 mod runs;
 mod screenshots;
+mod servers;
 mod session;
 pub mod settings;
 mod sign_ins;
+mod skills;
+mod surroundings;
 mod takeover;
 mod text;
 mod toolkit;
@@ -37,7 +42,7 @@ use tokio_util::task::TaskTracker;
 
 use browsers::Browsers;
 pub use doctor::{Check, diagnose};
-pub use errand_agent::{CallResult, ToolSchema};
+pub use errand_agent::{CallResult, ToolSchema, automatic_answer};
 pub use errand_browser::Frames;
 pub use errand_vault::{LARGEST_EXPORT, origin_of};
 pub use feed::Events;
@@ -67,6 +72,7 @@ struct Shared {
     feed: Arc<Feed>,
     browsers: Browsers,
     previews: previews::Previews,
+    servers: servers::Servers,
     runs: TaskTracker,
     screenshots: TaskTracker,
     closing: CancellationToken,
@@ -91,6 +97,7 @@ impl Engine {
             overrides,
             feed,
             previews: previews::Previews::default(),
+            servers: servers::Servers::default(),
             runs: TaskTracker::new(),
             screenshots: TaskTracker::new(),
             closing: CancellationToken::new(),
@@ -125,13 +132,13 @@ impl Engine {
 
     /// Ends this process's runs and its Chromium. A pending question stays pending.
     pub async fn shutdown(&self) {
-        let Shared { closing, runs, screenshots, browsers, feed, .. } = &*self.0;
+        let Shared { closing, runs, screenshots, browsers, servers, feed, .. } = &*self.0;
         closing.cancel();
         runs.close();
         runs.wait().await;
         screenshots.close();
         let _ = tokio::time::timeout(LAST_SCREENSHOT, screenshots.wait()).await;
-        browsers.shutdown().await;
+        tokio::join!(browsers.shutdown(), servers.shutdown());
         feed.close();
     }
 

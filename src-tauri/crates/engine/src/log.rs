@@ -8,7 +8,7 @@ use errand_protocol::{Entry, EntryBody, Error, ThreadId};
 use errand_store::Claim;
 use parking_lot::Mutex;
 
-use crate::{Engine, files, new_id, screenshots};
+use crate::{Engine, files, screenshots};
 
 pub(crate) struct OwnedLog {
     engine: Engine,
@@ -65,8 +65,8 @@ impl Log for OwnedLog {
         screenshots::read(&self.engine.0.store.folder(&self.thread), name).ok()
     }
 
-    fn save_text(&self, text: &str) -> Result<String, Error> {
-        let written = self.engine.workspace(&self.thread)?.write(&format!("results/{}.txt", new_id()), text.as_bytes());
+    fn save_text(&self, folder: &str, name: &str, text: &str) -> Result<String, Error> {
+        let written = self.engine.workspace(&self.thread)?.add(folder, name, &mut text.as_bytes());
         written.map(|file| file.path).map_err(files::to_protocol)
     }
 }

@@ -117,6 +117,7 @@ pub(crate) fn permissions(store: &Store) -> Result<Vec<Permission>, Error> {
             Permit::Login { login } => format!("Signing in with {}", named(login)),
             Permit::LoginAt { login, origin } => format!("Using {} at {origin} too", named(login)),
             Permit::LoginWithin { login, site } => format!("Using {} in a frame on {site}", named(login)),
+            Permit::Tool { server, tool } => format!("Using {tool} of the MCP server {server}"),
             Permit::Action { site, consequence } => {
                 let (initial, rest) = consequence.gerund().split_at(1);
                 format!("{}{rest} on {site}", initial.to_uppercase())

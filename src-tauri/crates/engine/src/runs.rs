@@ -1,25 +1,29 @@
-//! Putting a run together from the settings, and seeing it through in a task of its own.
+//! Putting a run and its subagents together from the settings, and seeing it through in a task of its own.
 
 use std::sync::Arc;
-use std::time::Duration;
 
-use errand_agent::{AnyTool, Audience, Budget, Gate, History, Observer, Progress, Run, Sight, Toolbox, question_tools};
-use errand_protocol::{Entry, EntryBody, Error, ErrorCode, Event, Settings, ThreadId, ToolInfo};
+use async_trait::async_trait;
+use errand_agent::{Audience, Crew, Gate, History, Meter, Model, Room, Run, Sight, Toolbox, run_to_end};
+use errand_protocol::{Entry, EntryBody, Error, ErrorCode, Limits, Settings, ThreadId};
 use errand_store::Claim;
 use jiff::tz::TimeZone;
-use tokio::sync::watch;
 
+use crate::Engine;
 use crate::desk::Desk;
 use crate::guard::DeskGuard;
 use crate::log::OwnedLog;
 use crate::sign_ins::Depth;
-use crate::toolkit::Caller;
-use crate::{Engine, screenshots};
+use crate::surroundings::Scene;
+use crate::toolkit::sight_of;
 
-struct Announcer {
+/// What the agents of one run have in common.
+#[derive(Clone)]
+struct Team {
     engine: Engine,
     thread: ThreadId,
-    steps: watch::Sender<String>,
+    settings: Settings,
+    model: Arc<dyn Model>,
+    meter: Arc<Meter>,
 }
 
 impl Engine {
@@ -36,81 +40,78 @@ impl Engine {
     /// `entries` is the whole log, in which the run has been started.
     pub(crate) fn spawn_run(&self, thread: &ThreadId, claim: Claim, entries: Vec<Entry>, settings: Settings) {
         let desk = self.0.browsers.prepare(thread, History::new(&entries).profile(), &settings.browser);
-        let in_use = desk.use_for_run();
-        let (steps, latest_step) = watch::channel(String::new());
-        self.0.screenshots.spawn(screenshots::follow(self.clone(), thread.clone(), desk.context.clone(), latest_step));
-
-        let log = OwnedLog::new(self, thread, claim);
-        let announcer = Announcer { engine: self.clone(), thread: thread.clone(), steps };
+        let (in_use, log) = (desk.use_for_run(), OwnedLog::new(self, thread, claim));
+        let (engine, thread) = (self.clone(), thread.clone());
         self.0.runs.spawn(async move {
-            let (engine, sight) = (&announcer.engine, sight_of(&settings));
-            let tools = Toolbox::new(engine.agent_tools(&announcer.thread, &desk, &settings), &settings.disabled_tools)
-                .with_loader();
-            let gate = Gate { tools, guard: DeskGuard::new(engine, &desk), audience: Audience::Log };
-            let run = Run { gate, sight, budget: budget_of(&settings), observer: &announcer };
-            let model = async {
+            let run = async {
                 desk.holdings.lock().await.retry_failed();
                 if let Some(profile) = &desk.profile {
                     engine.prepare_profile(profile).await?;
                 }
-                engine.0.configuration.model().await
+                let (model, meter) =
+                    (engine.0.configuration.model().await?, Arc::new(Meter::new(limits_of(&settings))));
+                let team = Team { engine: engine.clone(), thread: thread.clone(), settings, model, meter };
+                let run = team.run(None, &desk);
+                Ok(Run { crew: Some(Box::new(team)), ..run })
             };
-            if let Err(error) = run.to_end(log.clone(), entries, model, log.interruption()).await {
+            if let Err(error) = run_to_end(log.clone(), entries, run, log.interruption()).await {
                 engine.0.lost_run.send_replace(Some(error));
             }
             drop(in_use);
-            desk.exchange(Depth::Everything).await;
+            tokio::join!(desk.exchange(Depth::Everything), engine.after_run(&thread));
         });
-    }
-
-    /// The tools that Settings can turn off.
-    pub(crate) fn tool_list(&self) -> Result<Vec<ToolInfo>, Error> {
-        let (nobody, desk) = (ThreadId(String::new()), self.0.browsers.idle_desk());
-        Ok(self.agent_tools(&nobody, &desk, &self.0.configuration.settings()?).iter().map(AnyTool::info).collect())
-    }
-
-    fn agent_tools(&self, thread: &ThreadId, desk: &Arc<Desk>, settings: &Settings) -> Vec<AnyTool> {
-        let mut tools = self.toolkit(thread, desk, settings, Caller::Model(sight_of(settings)));
-        tools.extend(question_tools());
-        tools
     }
 }
 
-pub(crate) fn run_started(model: &str, browser_closed: bool, profile: Option<String>) -> EntryBody {
+impl Team {
+    fn run(&self, subagent: Option<u32>, desk: &Arc<Desk>) -> Run {
+        let Self { engine, thread, settings, .. } = self;
+        let (sight, room) = (sight_of(settings), Room::new(settings.model.context_tokens));
+        let mut tools = engine.agent_tools(&thread.of_agent(subagent), desk, settings);
+        tools.extend(engine.server_tools());
+        let tools = Toolbox::new(tools, &settings.disabled_tools).with_loader();
+        let preamble = [engine.skills_preamble(room), engine.memory_preamble(room)];
+        Run {
+            gate: Gate { tools, guard: DeskGuard::new(engine, desk, room), audience: Audience::Log, room },
+            model: self.model.clone(),
+            price: settings.model.prices.get(&settings.model.name).copied().unwrap_or_default(),
+            sight,
+            room,
+            preamble: preamble.join("\n\n").trim().to_owned(),
+            meter: self.meter.clone(),
+            surroundings: Box::new(Scene::new(engine, thread, subagent, desk, sight != Sight::Images)),
+            crew: None,
+        }
+    }
+}
+
+#[async_trait]
+impl Crew for Team {
+    fn most_at_once(&self) -> usize {
+        self.settings.max_subagents as usize
+    }
+
+    fn run_started(&self) -> EntryBody {
+        run_started(&self.settings.model.name, true, None, None)
+    }
+
+    /// Even in a persistent profile a subagent gets a context of its own, with only the kept sign-ins.
+    async fn enlist(&self, agent: u32) -> Result<Run, Error> {
+        let desk = self.engine.0.browsers.prepare(&self.thread.of_agent(Some(agent)), None, &self.settings.browser);
+        Ok(self.run(Some(agent), &desk))
+    }
+}
+
+pub(crate) fn run_started(
+    model: &str,
+    browser_closed: bool,
+    profile: Option<String>,
+    limits: Option<Limits>,
+) -> EntryBody {
     let time_zone = TimeZone::system().iana_name().unwrap_or("UTC").to_owned();
-    EntryBody::RunStarted { model: model.to_owned(), time_zone, browser_closed, profile }
+    EntryBody::RunStarted { model: model.to_owned(), time_zone, browser_closed, profile, limits }
 }
 
-fn budget_of(settings: &Settings) -> Budget {
-    Budget {
-        steps: settings.max_steps,
-        time: Duration::try_from_secs_f64(settings.max_minutes * 60.0).unwrap_or_default(),
-        cost: settings.max_cost,
-        price: settings.model.prices.get(&settings.model.name).copied().unwrap_or_default(),
-    }
-}
-
-/// Visual mode is no use to a model that cannot see.
-fn sight_of(settings: &Settings) -> Sight {
-    match (settings.model.vision, settings.browser.visual_mode) {
-        (false, _) => Sight::Text,
-        (true, false) => Sight::TextAndImages,
-        (true, true) => Sight::Images,
-    }
-}
-
-impl Observer for Announcer {
-    fn progress(&self, progress: Progress) {
-        let thread = self.thread.clone();
-        self.engine.0.feed.send(&match progress {
-            Progress::Delta { kind, text } => Event::Delta { thread, kind, text },
-            Progress::Retrying { error, attempt, delay } => {
-                Event::Retrying { thread, error, attempt, delay_ms: delay.as_millis().try_into().unwrap_or(u64::MAX) }
-            }
-        });
-    }
-
-    fn page_touched(&self, call_id: &str) {
-        self.steps.send_replace(call_id.to_owned());
-    }
+pub(crate) fn limits_of(settings: &Settings) -> Limits {
+    Limits { steps: settings.max_steps, minutes: settings.max_minutes, cost: settings.max_cost }
 }

@@ -35,13 +35,21 @@ pub(crate) fn read(thread_folder: &Path, name: &str) -> Result<Vec<u8>, Error> {
 }
 
 /// Takes a screenshot for the latest call id that `steps` has held, until its sender is gone.
-pub(crate) async fn follow(engine: Engine, thread: ThreadId, context: Context, mut steps: watch::Receiver<String>) {
+pub(crate) async fn follow(
+    engine: Engine,
+    thread: ThreadId,
+    subagent: Option<u32>,
+    context: Context,
+    mut steps: watch::Receiver<String>,
+) {
     while steps.changed().await.is_ok() {
         while let Ok(Ok(())) = timeout(LULL, steps.changed()).await {}
         let call_id = steps.borrow_and_update().clone();
         // A step without its picture is no reason to trouble anybody.
         let Ok(jpeg) = context.thumbnail().await else { continue };
         let Ok(image) = save(&engine.0.store.folder(&thread), &jpeg) else { continue };
-        let _ = engine.write(&thread, |writer| writer.append([EntryBody::ScreenshotTaken { call_id, image }]));
+        let taken = EntryBody::ScreenshotTaken { call_id, image };
+        let taken = subagent.into_iter().fold(taken, |body, agent| EntryBody::Subagent { agent, body: Box::new(body) });
+        let _ = engine.write(&thread, |writer| writer.append([taken]));
     }
 }

@@ -4,7 +4,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use errand_agent::{Audience, CallResult, Cutoff, Gate, History, Interruption, Journal, ToolSchema, Toolbox};
+use errand_agent::{Audience, CallResult, Cutoff, Gate, History, Interruption, Journal, Room, ToolSchema, Toolbox};
 use errand_protocol::{Answer, Error, ErrorCode, Question, RunStatus, ThreadId};
 use tokio::sync::{mpsc, oneshot};
 
@@ -50,8 +50,8 @@ impl Engine {
         let desk = self.0.browsers.prepare(&thread, None, &settings.browser);
         let tools = self.toolkit(&thread, &desk, &settings, Caller::Client { upload_roots });
         let toolbox = Toolbox::new(tools, &settings.disabled_tools);
-        let tools = toolbox.schemas();
-        let gate = Gate { tools: toolbox, guard: DeskGuard::new(self, &desk), audience: Audience::Log };
+        let (tools, room) = (toolbox.schemas(), Room::default());
+        let gate = Gate { tools: toolbox, guard: DeskGuard::new(self, &desk, room), audience: Audience::Log, room };
         let (sender, calls) = mpsc::unbounded_channel();
         self.0.runs.spawn(Worker { engine: self.clone(), thread: thread.clone(), gate, calls }.work());
         Ok(ToolSession {
@@ -126,7 +126,7 @@ impl Worker {
     }
 
     fn start_run(&self) -> Result<(Arc<OwnedLog>, Journal), Error> {
-        let started = run_started(MCP_CLIENT, self.engine.0.browsers.state(&self.thread).tabs.is_empty(), None);
+        let started = run_started(MCP_CLIENT, self.engine.0.browsers.state(&self.thread).tabs.is_empty(), None, None);
         let (claim, entries) = self.engine.create(&self.thread, TITLE, |writer| {
             let claim = take_over(writer)?;
             let mut entries = writer.entries(0)?;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use errand_agent::{Guard, History};
+use errand_agent::{Guard, History, Room};
 use errand_browser::{Driver, Input};
 use errand_protocol::{Answer, BrowserInput, Dropdown, Error, ErrorCode, QuestionKind, ThreadId};
 use errand_tools::browser::{Accounts, dropdown_of, input_of, to_protocol};
@@ -14,13 +14,13 @@ use crate::guard::DeskGuard;
 impl Engine {
     pub(crate) async fn give_to_person(&self, thread: &ThreadId) -> Result<Arc<Desk>, Error> {
         let (desk, history) = self.desk_of(thread)?;
-        if self.runs_elsewhere(thread)? {
+        if self.runs_elsewhere(&thread.root())? {
             let cause = "This thread's browser belongs to the Errand process that is running it.";
             return Err(Error::new(ErrorCode::InvalidInput, cause, "Answer in that terminal, or stop the run first."));
         }
         if desk.context.driver() == Driver::Agent {
             desk.context.set_driver(Driver::Person);
-            let guard = DeskGuard::new(self, &desk);
+            let guard = DeskGuard::new(self, &desk, Room::default());
             guard.before_action(guard.rules(history.grants())?).await;
             if let Err(error) = desk.context.ensure_tab().await {
                 desk.context.set_driver(Driver::Agent);
@@ -75,9 +75,10 @@ impl Engine {
     async fn return_to_agent(&self, thread: &ThreadId, desk: &Desk) -> Result<(), Error> {
         desk.learn_typed_secrets().await;
         desk.context.set_driver(Driver::Agent);
-        match History::new(&self.0.store.entries(thread, 0)?).pending_question() {
-            Some((seq, asked)) if asked.kind == QuestionKind::Takeover => {
-                self.answer(thread, seq, Answer::Approved).await
+        let root = thread.root();
+        match History::new(&self.0.store.entries(&root, 0)?).pending_question() {
+            Some((seq, asked)) if asked.kind == QuestionKind::Takeover && asked.browser(&root) == *thread => {
+                self.answer(&root, seq, Answer::Approved).await
             }
             _ => Ok(()),
         }
@@ -91,8 +92,14 @@ impl Engine {
     }
 
     pub(crate) fn desk_of(&self, thread: &ThreadId) -> Result<(Arc<Desk>, History), Error> {
-        self.0.store.summary(thread)?;
-        let history = History::new(&self.0.store.entries(thread, 0)?);
+        let root = thread.root();
+        self.0.store.summary(&root)?;
+        let history = History::new(&self.0.store.entries(&root, 0)?);
+        if root != *thread {
+            let gone =
+                || Error::new(ErrorCode::NotFound, "That subagent's browser is closed.", "Its steps are in the chat.");
+            return Ok((self.0.browsers.existing(thread).ok_or_else(gone)?, history));
+        }
         Ok((self.0.browsers.desk(thread, history.profile()), history))
     }
 }

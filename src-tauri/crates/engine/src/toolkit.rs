@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use errand_agent::{AnyTool, Sight};
+use errand_agent::{AnyTool, Room, Sight, plan_tool, question_tools, task_tool};
 use errand_files::Workspace;
-use errand_protocol::{Event, Settings, ThreadId};
+use errand_protocol::{Error, Event, Settings, ThreadId, ToolInfo};
 use errand_tools::browser::Accounts;
 use errand_tools::{browser, files, shell};
 
@@ -20,6 +20,23 @@ pub(crate) enum Caller {
 }
 
 impl Engine {
+    /// The tools that Settings can turn off.
+    pub(crate) fn tool_list(&self) -> Result<Vec<ToolInfo>, Error> {
+        let (nobody, desk) = (ThreadId(String::new()), self.0.browsers.idle_desk());
+        Ok(self.agent_tools(&nobody, &desk, &self.0.configuration.settings()?).iter().map(AnyTool::info).collect())
+    }
+
+    /// Errand's own tools for the main agent or, if `agent` names one, a subagent.
+    pub(crate) fn agent_tools(&self, agent: &ThreadId, desk: &Arc<Desk>, settings: &Settings) -> Vec<AnyTool> {
+        let (mut tools, thread) =
+            (self.toolkit(agent, desk, settings, Caller::Model(sight_of(settings))), agent.root());
+        tools.extend(question_tools().into_iter().chain(self.skill_tools(&thread)));
+        if *agent == thread {
+            tools.extend([plan_tool(), task_tool()].into_iter().chain(self.memory_tools(&thread)));
+        }
+        tools
+    }
+
     /// The tools that act: on pages, on files and in the shell.
     pub(crate) fn toolkit(
         &self,
@@ -28,7 +45,8 @@ impl Engine {
         settings: &Settings,
         caller: Caller,
     ) -> Vec<AnyTool> {
-        let folder = self.0.store.folder(thread);
+        let folder = self.0.store.folder(&thread.root());
+        let page_size = Room::new(settings.model.context_tokens.filter(|_| matches!(caller, Caller::Model(_)))).page();
         let (attended, vision, visual_mode, upload_roots) = match caller {
             Caller::Model(sight) => (true, sight != Sight::Text, sight == Sight::Images, Vec::new()),
             Caller::Client { upload_roots } => (false, true, settings.browser.visual_mode, upload_roots),
@@ -42,20 +60,31 @@ impl Engine {
             workspace: workspace.clone(),
             vision,
             visual_mode,
+            page_size,
         };
         let filing = files::Files {
             workspace,
             browser: self.0.browsers.shared(),
             vision,
+            page_size,
             output_folder: settings.output_folder.as_ref().map(PathBuf::from),
         };
         let commanding = shell::Setup {
             folder,
             home: self.0.store.home().to_owned(),
-            readable: Vec::new(),
+            readable: self.skill_folders(),
             redactor: desk.redactor().clone(),
             on_output: Arc::new(move |text| feed.send(&Event::Output { thread: thread.clone(), text })),
         };
         [browser::tools(browsing), files::tools(filing), shell::tools(commanding)].concat()
+    }
+}
+
+/// Visual mode is no use to a model that cannot see.
+pub(crate) fn sight_of(settings: &Settings) -> Sight {
+    match (settings.model.vision, settings.browser.visual_mode) {
+        (false, _) => Sight::Text,
+        (true, false) => Sight::TextAndImages,
+        (true, true) => Sight::Images,
     }
 }

@@ -199,6 +199,7 @@ fn keep_extra_content(opaque: &mut Map<String, Value>, holder: &Value) {
 fn usage(usage: &Value) -> Option<Usage> {
     let cached = usage["prompt_tokens_details"]["cached_tokens"].as_u64().or(usage["prompt_cache_hit_tokens"].as_u64());
     Some(Usage {
+        cost: None,
         input_tokens: usage["prompt_tokens"].as_u64()?,
         cached_tokens: cached.unwrap_or_default(),
         output_tokens: usage["completion_tokens"].as_u64().unwrap_or_default(),

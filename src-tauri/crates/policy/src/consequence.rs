@@ -20,7 +20,7 @@ const VERBS: [(&str, Consequence); 6] = [
 ];
 const NOUNS_TOO: [(&str, Consequence); 3] =
     [("pay alone", Consequence::Pay), ("order alone", Consequence::Order), ("post alone", Consequence::Post)];
-const CHOICES: [&str; 10] = [
+pub(crate) const CHOICES: [&str; 10] = [
     "columnheader",
     "radio",
     "option",

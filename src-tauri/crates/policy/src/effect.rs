@@ -27,6 +27,10 @@ pub enum Effect {
     Resume { page: Url },
     /// Runs a command in the thread's folder.
     Command(ShellCommand),
+    /// Calls a tool of one of the person's MCP servers.
+    Outside { server: String, tool: String },
+    /// Changes what later threads are told or can do, such as a skill. Only the person can approve that.
+    Lasting { reason: String },
 }
 
 /// What an input would work, as read from the page.
@@ -97,7 +101,12 @@ impl Effect {
     /// The page that is acted on or opened.
     pub fn place(&self) -> Option<&Url> {
         match self {
-            Self::Look | Self::Write | Self::Credentials(_) | Self::Command(_) => None,
+            Self::Look
+            | Self::Write
+            | Self::Credentials(_)
+            | Self::Command(_)
+            | Self::Outside { .. }
+            | Self::Lasting { .. } => None,
             Self::Visit { url: page } | Self::Resume { page } | Self::SignIn(SignIn { origin: page, .. }) => Some(page),
             Self::Interact { page, controls, .. } => controls.last().map(|control| &control.page).or(page.as_ref()),
             Self::Script { page, .. } | Self::Upload { page, .. } => page.as_ref(),

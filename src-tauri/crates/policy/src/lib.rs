@@ -6,6 +6,7 @@ mod boundary;
 mod consequence;
 mod effect;
 mod grants;
+mod repeat;
 mod shell;
 mod site;
 mod verdict;

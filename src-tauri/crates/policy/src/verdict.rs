@@ -122,6 +122,17 @@ impl Rules {
             }
             Effect::SignIn(sign_in) => self.sign_in(sign_in),
             Effect::Command(command) => self.command(command),
+            Effect::Outside { server, tool } => {
+                let mut reason =
+                    format!("This is the first use of {tool}, which {server} runs outside Errand's sandbox.");
+                if let Some(private) = self.grants.private_sites().last() {
+                    reason += &format!(" Errand has read {private}, where you are signed in, and could pass that on.");
+                }
+                Ok(Vec::from_iter(
+                    self.unless_permitted(Permit::Tool { server: server.clone(), tool: tool.clone() }, reason),
+                ))
+            }
+            Effect::Lasting { reason } => Ok(vec![Concern::every_time(reason)]),
             Effect::Resume { page } => {
                 let site = site_of(page).unwrap_or_default();
                 let reason = format!("Errand stays signed in to {site}, but you have not named it in this thread.");

@@ -5,8 +5,9 @@ use ts_rs::TS;
 
 use crate::{
     Accounts, Answer, Attachment, BrowserInput, BrowserState, Credentials, Discovered, Dropdown, Endpoint, Entry,
-    FileInfo, ImportReport, KeySource, Login, LoginDraft, Permission, Permit, Preview, Secret, Settings, SettingsView,
-    ThreadId, ThreadSummary,
+    FileInfo, ImportReport, KeySource, Login, LoginDraft, MemoryRequest, MemoryView, Permission, Permit, Preview,
+    Secret, ServersRequest, ServersView, Settings, SettingsView, SkillsRequest, SkillsView, TaskMode, ThreadId,
+    ThreadSummary, Todo,
 };
 
 macro_rules! commands {
@@ -44,10 +45,13 @@ commands! {
     EditMessage { thread: ThreadId, seq: u64, text: String } -> ();
     /// Carries on from where a failed, stopped or limited run ended.
     Continue { thread: ThreadId } -> ();
+    /// Replaces the plan, before or during a run. It does not approve it.
+    EditPlan { thread: ThreadId, todos: Vec<Todo> } -> ();
     AnswerQuestion { thread: ThreadId, question: u64, answer: Answer } -> ();
     /// Answers a `Credentials` question. After an error, such as a locked keyring, the question still waits.
     ProvideCredentials { thread: ThreadId, question: u64, credentials: Credentials } -> ();
     Stop { thread: ThreadId } -> ();
+    /// In this and the commands below that work a browser, `thread` may be a subagent's: `THREAD/NUMBER`.
     ReadBrowser { thread: ThreadId } -> BrowserState;
     CloseBrowser { thread: ThreadId } -> ();
     /// Gives the browser to the person and pauses the agent.
@@ -67,6 +71,11 @@ commands! {
     PreviewFile { thread: ThreadId, path: String } -> Preview;
     /// Rows of a sheet that `PreviewFile` has named, counted from 0 below its header.
     ReadRows { thread: ThreadId, path: String, sheet: u32, from: u32, count: u32 } -> Vec<Vec<String>>;
+    ExportThread { thread: ThreadId, format: ExportFormat } -> String;
+    /// This and the next two answer with how things stand afterwards.
+    Memory { request: MemoryRequest } -> MemoryView;
+    Skills { request: SkillsRequest } -> SkillsView;
+    Servers { request: ServersRequest } -> ServersView;
     ReadSettings {} -> SettingsView;
     /// `key` is stored in the keyring for the endpoint in `settings`.
     SaveSettings { settings: Settings, key: KeySource } -> SettingsView;
@@ -93,4 +102,14 @@ commands! {
 #[serde(default)]
 pub struct MessageOptions {
     pub attachments: Vec<Attachment>,
+    pub mode: TaskMode,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum ExportFormat {
+    /// The thread's summary, then an entry a line.
+    JsonLines,
+    /// One page, with its screenshots in it.
+    Html,
 }

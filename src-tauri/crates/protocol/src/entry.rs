@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use ts_rs::TS;
 
-use crate::{Answer, Error, FileInfo, Question};
+use crate::{Answer, CompactionCause, Error, FileInfo, Limits, Marks, Question, Review, TaskMode, Todo};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Entry {
@@ -23,6 +23,9 @@ pub enum EntryBody {
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         #[ts(as = "Option<_>", optional)]
         attachments: Vec<FileInfo>,
+        #[serde(default, skip_serializing_if = "is_default")]
+        #[ts(as = "Option<_>", optional)]
+        mode: TaskMode,
     },
     /// `time_zone` is an IANA name. With the entry's time, it gives the model today's date.
     RunStarted {
@@ -36,12 +39,18 @@ pub enum EntryBody {
         #[serde(default, skip_serializing_if = "is_default")]
         #[ts(optional)]
         profile: Option<String>,
+        #[serde(default, skip_serializing_if = "is_default")]
+        #[ts(optional)]
+        limits: Option<Limits>,
     },
     ModelReplied(ModelReply),
     /// Written before the tool runs. `summary` is a sentence such as "Clicking Checkout".
     ActionStarted {
         call_id: String,
         summary: String,
+        #[serde(default, skip_serializing_if = "is_default")]
+        #[ts(skip)]
+        marks: Marks,
     },
     /// Every call in a reply gets one, including a call that never started.
     ActionFinished {
@@ -57,6 +66,14 @@ pub enum EntryBody {
         #[serde(default, skip_serializing_if = "is_default")]
         #[ts(skip)]
         untrusted: bool,
+        /// Errand's own words to the model, which follow the result outside its fence.
+        #[serde(default, skip_serializing_if = "is_default")]
+        #[ts(as = "Option<_>", optional)]
+        advice: Vec<String>,
+        /// The addresses of the open tabs, the current one last, if they have changed.
+        #[serde(default, skip_serializing_if = "is_default")]
+        #[ts(skip)]
+        tabs: Option<Vec<String>>,
     },
     /// The page after an action, for the person only. It may arrive well after that action's result.
     ScreenshotTaken {
@@ -83,6 +100,36 @@ pub enum EntryBody {
         site: Option<String>,
         view: String,
     },
+    /// The whole plan, in place of any earlier one.
+    PlanWritten {
+        todos: Vec<Todo>,
+        by_person: bool,
+    },
+    /// An entry of a subagent's, counted from 1. Its questions and their answers are the thread's own entries.
+    Subagent {
+        agent: u32,
+        body: Box<EntryBody>,
+    },
+    /// A subagent's task, from the `task` call `call_id`. Unlike the person's words, it grants nothing.
+    Delegated {
+        call_id: String,
+        title: String,
+        description: String,
+    },
+    /// The prompt starts afresh with `opening`, followed by the last reply and its results if `keeps_last`.
+    Compacted {
+        cause: CompactionCause,
+        /// The model's own notes, which `opening` includes.
+        summary: String,
+        opening: String,
+        keeps_last: bool,
+        usage: Option<Usage>,
+    },
+    Reviewed(Review),
+    /// The tabs of an unfinished run were opened again. `view` tells of them.
+    Reopened {
+        view: String,
+    },
     /// Edit and retry: the entries from `from` up to this one no longer count.
     Rewound {
         from: u64,
@@ -91,6 +138,16 @@ pub enum EntryBody {
         status: RunStatus,
         error: Option<Error>,
     },
+}
+
+impl EntryBody {
+    /// The subagent whose entry this is, if any, and the entry itself.
+    pub fn unwrapped(&self) -> (Option<u32>, &Self) {
+        match self {
+            Self::Subagent { agent, body } => (Some(*agent), body),
+            body => (None, body),
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
@@ -121,12 +178,16 @@ pub struct ToolCall {
     pub opaque: Map<String, Value>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 pub struct Usage {
     pub input_tokens: u64,
     /// The part of `input_tokens` that came from the provider's cache.
     pub cached_tokens: u64,
     pub output_tokens: u64,
+    /// In US dollars, if the model's price was known.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[ts(optional)]
+    pub cost: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]

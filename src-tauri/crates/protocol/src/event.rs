@@ -38,6 +38,9 @@ pub enum Event {
         attempt: u32,
         delay_ms: u64,
     },
+    /// What is remembered, or waits for the person's approval, has changed.
+    MemoryChanged,
+    /// `thread` may be a subagent's: `THREAD/NUMBER`.
     Browser {
         thread: ThreadId,
         state: BrowserState,

@@ -9,24 +9,34 @@ mod error;
 mod event;
 mod file;
 mod login;
+mod memory;
 mod preview;
 mod question;
+mod servers;
 mod settings;
+mod skills;
+mod task;
 mod thread;
 
 pub use browser::{
     BrowserInput, BrowserState, Driver, Dropdown, DropdownOption, Highlight, MouseAction, PageDialog, Tab,
 };
-pub use command::{Command, MessageOptions, Response};
+pub use command::{Command, ExportFormat, MessageOptions, Response};
 pub use entry::{Entry, EntryBody, ModelReply, Outcome, RunStatus, ToolCall, Usage};
 pub use error::{Error, ErrorCode};
 pub use event::{DeltaKind, Event};
 pub use file::{Attachment, FileInfo};
 pub use login::{Accounts, Credentials, ImportReport, Login, LoginDraft, Secret, SignIn};
+pub use memory::*;
 pub use preview::*;
-pub use question::{Answer, Card, CardValue, Consequence, Permission, Permit, Question, QuestionKind, SignInRequest};
+pub use question::{
+    Answer, Asker, Card, CardValue, Consequence, Permission, Permit, Question, QuestionKind, SignInRequest,
+};
+pub use servers::*;
 pub use settings::{
     ApproveMode, AskRule, BrowserSettings, Discovered, Endpoint, KeySource, ModelSettings, Preset, Price,
     SafetySettings, SavedKey, Settings, SettingsView, Theme, ToolInfo,
 };
+pub use skills::*;
+pub use task::{CompactionCause, Limits, Marks, Review, ReviewVerdict, ReviewedPart, TaskMode, Todo, TodoStatus};
 pub use thread::{Activity, ThreadId, ThreadSummary};

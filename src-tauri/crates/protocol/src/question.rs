@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::ThreadId;
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 pub struct Question {
     pub call_id: String,
@@ -26,6 +28,23 @@ pub struct Question {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub sign_in: Option<SignInRequest>,
+    /// The subagent that asks. Only one question waits at a time.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub asker: Option<Asker>,
+}
+
+impl Question {
+    /// What names the browser of whoever asks.
+    pub fn browser(&self, thread: &ThreadId) -> ThreadId {
+        thread.of_agent(self.asker.as_ref().map(|asker| asker.agent))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Asker {
+    pub agent: u32,
+    pub title: String,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -44,6 +63,8 @@ pub enum QuestionKind {
     Credentials,
     /// The model wants the person to work the browser, and gives the reason.
     Takeover,
+    /// The latest plan waits for the person's yes. No mode answers it.
+    Plan,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -101,6 +122,8 @@ pub enum Permit {
     LoginAt { login: String, origin: String },
     /// A saved login, in a frame on another site's page.
     LoginWithin { login: String, site: String },
+    /// One tool of an MCP server.
+    Tool { server: String, tool: String },
     /// One kind of action on a site. Only `Answer::Always` makes it outlast the action that asked.
     Action { site: String, consequence: Consequence },
 }

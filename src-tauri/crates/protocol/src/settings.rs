@@ -22,6 +22,15 @@ pub struct Settings {
     pub max_minutes: f64,
     /// In US dollars, for one run. It needs the model's price.
     pub max_cost: Option<f64>,
+    /// How many subagents work at once.
+    pub max_subagents: u32,
+    /// How the composer's switch for a plan starts out.
+    pub plan_first: bool,
+    /// The same for Ralph mode.
+    pub ralph: bool,
+    pub ralph_attempts: u32,
+    /// After a run, the model is asked what is worth remembering.
+    pub reflect: bool,
     /// It gets a copy of each presented file.
     pub output_folder: Option<String>,
     pub theme: Theme,
@@ -38,6 +47,11 @@ impl Default for Settings {
             max_steps: 100,
             max_minutes: 60.0,
             max_cost: None,
+            max_subagents: 3,
+            plan_first: false,
+            ralph: false,
+            ralph_attempts: 3,
+            reflect: true,
             output_folder: None,
             theme: Theme::default(),
         }

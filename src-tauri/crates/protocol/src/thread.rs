@@ -8,6 +8,18 @@ use ts_rs::TS;
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
 pub struct ThreadId(pub String);
 
+impl ThreadId {
+    /// What names the browser of one of this thread's subagents or, for `None`, its own.
+    pub fn of_agent(&self, agent: Option<u32>) -> Self {
+        agent.map_or_else(|| self.clone(), |agent| Self(format!("{self}/{agent}")))
+    }
+
+    /// The thread itself, where this names a subagent's browser.
+    pub fn root(&self) -> Self {
+        Self(self.0.split('/').next().unwrap_or_default().to_owned())
+    }
+}
+
 impl fmt::Display for ThreadId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0)

@@ -179,6 +179,12 @@ fn state_after(body: &EntryBody) -> Option<(Option<bool>, bool)> {
         | EntryBody::ActionFinished { .. }
         | EntryBody::ScreenshotTaken { .. }
         | EntryBody::FilePresented { .. }
+        | EntryBody::PlanWritten { .. }
+        | EntryBody::Subagent { .. }
+        | EntryBody::Delegated { .. }
+        | EntryBody::Compacted { .. }
+        | EntryBody::Reviewed(_)
+        | EntryBody::Reopened { .. }
         | EntryBody::PrivateSiteRead { .. }
         | EntryBody::HandedBack { .. }
         | EntryBody::Rewound { .. } => None,

@@ -2,5 +2,8 @@
 
 pub mod browser;
 pub mod files;
+pub mod memory;
+pub mod servers;
 pub mod shell;
+pub mod skills;
 mod words;

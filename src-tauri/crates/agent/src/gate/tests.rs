@@ -60,7 +60,7 @@ impl Log for Memory {
         None
     }
 
-    fn save_text(&self, text: &str) -> Result<String, Error> {
+    fn save_text(&self, _: &str, _: &str, text: &str) -> Result<String, Error> {
         Ok(format!("results/{}.txt", text.chars().count()))
     }
 }
@@ -102,12 +102,12 @@ impl Guard for NoBrowser {
 
 fn check(arguments: &str) -> CallResult {
     let tools = Toolbox::new(vec![AnyTool::new(Repeat)], &[]);
-    let gate = Gate { tools, guard: Arc::new(NoBrowser), audience: Audience::Log };
+    let gate = Gate { tools, guard: Arc::new(NoBrowser), audience: Audience::Log, room: Default::default() };
     let log = Arc::new(Memory::default());
     let mut journal = Journal::new(log.clone(), &[]);
     let call = journal.record_call("repeat".to_owned(), arguments.to_owned()).unwrap();
     let result = futures::executor::block_on(gate.pass(&mut journal, &call)).unwrap();
-    assert_eq!(log.0.lock().last(), Some(&result.to_entry(&call.id, None)));
+    assert_eq!(log.0.lock().last(), Some(&result.to_entry(&call.id, None, None)));
     result
 }
 

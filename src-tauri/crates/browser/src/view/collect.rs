@@ -116,7 +116,7 @@ impl Turn<'_> {
         let Spliced { lines, displaced, frames, messages } = self.splice(tree);
         self.memory.notices.extend(messages.into_iter().map(Notice::Message));
         let mut view = View { document, url, title, position, lines, modal, displaced, frames, above, below };
-        view.fit();
+        view.fit(self.inner.view_budget());
         Ok(view)
     }
 

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::collect::Tree;
-use super::{VIEW_BUDGET, render};
+use super::render;
 use crate::turn::Need;
 use crate::{Context, Error, Result};
 
@@ -66,7 +66,7 @@ impl Context {
                 lines.remove(at);
             }
         }
-        render::fit(&mut lines, VIEW_BUDGET);
+        render::fit(&mut lines, self.0.view_budget());
         found.text = lines.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n");
         Ok(found)
     }

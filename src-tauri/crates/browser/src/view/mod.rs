@@ -13,7 +13,7 @@ pub(crate) use self::render::shorten;
 use crate::{Nearby, Point, Rect};
 
 /// A whole answer, notices included, stays within 12,000 characters.
-pub const VIEW_BUDGET: usize = 11_000;
+pub(crate) const VIEW_BUDGET: usize = 11_000;
 const MORE_HEADINGS: &str = "(more headings: reading the page gives its outline)";
 const NEAREST_CONTROLS: usize = 5;
 

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Line, MORE_HEADINGS, Part, VIEW_BUDGET, View};
+use super::{Line, MORE_HEADINGS, Part, View};
 
 /// What lies behind a modal is context, and gets little room.
 const BLOCKED_BUDGET: usize = 900;
@@ -76,7 +76,7 @@ fn cut(lines: &mut Vec<Line>, part: Part, budget: usize, remark: impl Fn(usize) 
 
 /// Fits lines into `budget` characters.
 pub(super) fn fit(lines: &mut Vec<Line>, budget: usize) {
-    cut(lines, Part::Blocked, BLOCKED_BUDGET, |dropped| format!("({dropped} more lines)"));
+    cut(lines, Part::Blocked, BLOCKED_BUDGET.min(budget / 8), |dropped| format!("({dropped} more lines)"));
     cut(lines, Part::Map, budget / 5, |_| MORE_HEADINGS.to_owned());
     for limit in PASSAGE_LIMITS {
         if size(lines) <= budget {
@@ -94,8 +94,8 @@ pub(super) fn fit(lines: &mut Vec<Line>, budget: usize) {
 }
 
 impl View {
-    pub(super) fn fit(&mut self) {
-        let budget = VIEW_BUDGET - self.header().chars().count();
+    pub(super) fn fit(&mut self, budget: usize) {
+        let budget = budget.saturating_sub(self.header().chars().count());
         fit(&mut self.lines, budget);
     }
 

@@ -9,6 +9,7 @@ use secrecy::SecretString;
 
 use super::address::Address;
 use super::invalid;
+use crate::input::MOST_ATTEMPTS;
 
 const CONTEXT_TOKENS: RangeInclusive<u32> = 1_024..=100_000_000;
 /// Cloud access tokens, the longest keys in use, run to about 2,000 characters.
@@ -55,6 +56,8 @@ pub(super) fn clean(mut settings: Settings) -> Result<Settings, Error> {
     }
     safety.always_ask.retain(|rule| *rule != AskRule::default());
     settings.output_folder = settings.output_folder.as_deref().map(output_folder).transpose()?.flatten();
+    within("The number of subagents at once", settings.max_subagents, 1..=8)?;
+    within("The number of attempts", settings.ralph_attempts, 1..=MOST_ATTEMPTS)?;
     Ok(settings)
 }
 

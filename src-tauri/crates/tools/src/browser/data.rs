@@ -105,7 +105,7 @@ impl Call for Extract {
         let summary = format!("Collected {} from {}", count(rows.len(), "row"), count(pages, "page"));
         let mut lines = vec![format!("{summary} into {}.", page.workspace.folder().join(file).display())];
         lines.extend(unfinished.map(|reason| format!("There may be more. {reason}")));
-        let mut room = PREVIEW_SIZE;
+        let mut room = PREVIEW_SIZE.min(page.page_size / 2);
         let preview = table.iter().map(|row| clip(&row.join(" | "), 400)).take_while(|row| {
             room = room.saturating_sub(row.len());
             room > 0

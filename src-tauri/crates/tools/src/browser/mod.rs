@@ -50,16 +50,20 @@ pub struct Setup {
     pub vision: bool,
     /// The model sees only screenshots and acts by coordinates. It needs `vision`.
     pub visual_mode: bool,
+    /// In characters, of a view or of one part of a text.
+    pub page_size: usize,
 }
 
 pub fn tools(setup: Setup) -> Vec<AnyTool> {
     let visual = setup.visual_mode && setup.vision;
+    setup.context.limit_views(setup.page_size);
     let page = Arc::new(Page {
         context: setup.context,
         accounts: setup.accounts,
         attended: setup.attended,
         workspace: setup.workspace,
         visual,
+        page_size: setup.page_size,
         judged: Mutex::default(),
         described_form: Mutex::default(),
     });
@@ -110,6 +114,7 @@ struct Page {
     attended: bool,
     workspace: Workspace,
     visual: bool,
+    page_size: usize,
     /// The effect that was last described. The gate runs a call only once it has judged that.
     judged: Mutex<Option<Effect>>,
     described_form: Mutex<Option<SignInForm>>,

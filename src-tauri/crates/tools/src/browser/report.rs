@@ -100,6 +100,7 @@ impl Page {
             failure.clone().or(lead.filter(|_| !notices.contains(&Notice::AtEnd))).into_iter().collect();
         lines.extend(notices.iter().map(|notice| self.notice(notice)));
         let page_changed = matches!(sight, Sight::NewPage(_) | Sight::Dialog(_) | Sight::Closed);
+        let fruitless = matches!(sight, Sight::Unchanged { restyled: false, .. }) && notices.is_empty();
         let visible = !matches!(sight, Sight::Dialog(_) | Sight::Closed);
         match sight {
             Sight::NewPage(_) | Sight::View(_) | Sight::Changes(_) if self.visual => {}
@@ -133,6 +134,7 @@ impl Page {
             untrusted: true,
             page_changed,
             visible,
+            fruitless,
             records: Vec::new(),
         })
     }

@@ -27,6 +27,8 @@ pub struct Files {
     pub browser: Browser,
     /// The model may be sent images.
     pub vision: bool,
+    /// In characters, of one part of a text.
+    pub page_size: usize,
     pub output_folder: Option<PathBuf>,
 }
 

@@ -1,0 +1,1 @@
+//! What Errand remembers from thread to thread, as plain Markdown.

@@ -1,0 +1,1 @@
+//! The tools of the person's MCP servers.

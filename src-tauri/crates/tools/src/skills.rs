@@ -1,0 +1,1 @@
+//! The tools that load and propose skills.

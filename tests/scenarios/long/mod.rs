@@ -1,0 +1,1 @@
+//! Long errands: plans, subagents, reviews, compaction and resuming.
