@@ -3,6 +3,7 @@ import {
   CornerDownRight,
   Hand,
   KeyRound,
+  ListTodo,
   type LucideIcon,
   MessageCircleQuestion,
   Minus,
@@ -32,6 +33,7 @@ const KINDS: Record<QuestionKind, { heading: string; icon: LucideIcon; yes?: str
   personal_approval: { heading: "Permission", icon: ShieldCheck },
   credentials: { heading: "Secure sign-in", icon: KeyRound, yes: "Provided", no: "Cancelled" },
   takeover: { heading: "Over to you", icon: Hand, yes: "Done", no: "Skipped" },
+  plan: { heading: "Plan", icon: ListTodo },
 };
 
 interface QuestionCardProps extends QuestionRow {

@@ -177,6 +177,12 @@ export function transcribe(log: Entry[]): Transcript {
       case "file_presented":
         rows.push({ kind: "file", seq, file: body.file, copy: body.copy });
         break;
+      case "plan_written":
+      case "subagent":
+      case "delegated":
+      case "compacted":
+      case "reviewed":
+      case "reopened":
       case "private_site_read":
       case "rewound":
         break;

@@ -19,6 +19,7 @@ export async function start() {
     useMirror.setState((mirror) => events.reduce(applyEvent, mirror));
     events.forEach(forgetWhatEnded);
     events.forEach(followEvent);
+    events.forEach(countMemoryChange);
   };
   try {
     // Events wait for the list, which would otherwise overwrite the newer ones.
@@ -47,6 +48,10 @@ function forgetWhatEnded(event: Event) {
   if (event.type !== "thread_deleted") return;
   setDraft(event.thread, "");
   detach(event.thread, attachedTo(event.thread));
+}
+
+function countMemoryChange({ type }: Event) {
+  if (type === "memory_changed") useSession.setState(({ memoryVersion }) => ({ memoryVersion: memoryVersion + 1 }));
 }
 
 export async function openThread(thread: ThreadId) {
@@ -87,7 +92,8 @@ export async function sendDraft(thread: ThreadId) {
 async function sendMessage(thread: ThreadId, text: string): Promise<ThreadId> {
   const profile = thread === NEW_THREAD ? useSession.getState().newThreadProfile : null;
   const attached = attachedTo(thread);
-  const options = { attachments: await Promise.all(attached.map(toAttachment)) };
+  const mode = { plan_first: false, attempts: null, research: false };
+  const options = { attachments: await Promise.all(attached.map(toAttachment)), mode };
   const started = await (profile === null
     ? execute({ type: "send_message", thread: thread || null, text, options })
     : execute({ type: "start_in_profile", profile, text, options }));

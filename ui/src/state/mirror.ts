@@ -64,6 +64,8 @@ export function applyEvent(mirror: Mirror, event: Event): Mirror {
       return { ...mirror, replies: { ...replies, [event.thread]: { text: "", reasoning: "", retry: event } } };
     case "browser":
       return { ...mirror, browsers: { ...browsers, [event.thread]: event.state } };
+    case "memory_changed":
+      return mirror;
   }
 }
 

@@ -21,6 +21,8 @@ interface Session {
   accounts: Accounts | null;
   /** The persistent profile that the next new thread browses in. */
   newThreadProfile: string | null;
+  /** Counts the changes to what is remembered, so that whatever shows it reads it again. */
+  memoryVersion: number;
 }
 
 export const useSession = create<Session>(() => ({
@@ -32,6 +34,7 @@ export const useSession = create<Session>(() => ({
   sides: {},
   accounts: null,
   newThreadProfile: null,
+  memoryVersion: 0,
 }));
 
 /** Stands for a thread that has no first message yet. */
