@@ -6,8 +6,8 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use crate::Error;
 
-const PART_SIZE: usize = 9000;
-const OUTLINE_SIZE: usize = 2000;
+/// Of every eleven bytes that a model is shown at once, how many go to the outline.
+const OUTLINE_SHARE: usize = 2;
 
 pub struct Parts {
     /// Never empty.
@@ -17,6 +17,7 @@ pub struct Parts {
     starts: Vec<usize>,
     /// The words that the first part starts at, if not at the beginning.
     section: Option<String>,
+    outline_size: usize,
 }
 
 #[derive(Debug, PartialEq)]
@@ -43,17 +44,20 @@ impl Parts {
         Self::split(markdown, Structure::of(markdown), 0, size)
     }
 
-    /// In the size that a model reads, from `section` on. Text that is not Markdown gets nothing added.
-    pub fn for_model(text: &str, is_markdown: bool, section: Option<&str>) -> Result<Self, Error> {
+    /// For a model that reads `page_size` at once, from `section` on. Text that is not Markdown gets nothing added.
+    pub fn for_model(text: &str, is_markdown: bool, section: Option<&str>, page_size: usize) -> Result<Self, Error> {
+        let outline_size = page_size * OUTLINE_SHARE / 11;
+        let split =
+            |structure, start| Self { outline_size, ..Self::split(text, structure, start, page_size - outline_size) };
         let structure = if is_markdown { Structure::of(text) } else { Structure::default() };
         let section = section.map(str::trim).filter(|section| !section.is_empty());
         let Some(start) = section.map_or(Some(0), |words| structure.section_start(text, words)) else {
-            let outline = Self::split(text, structure, 0, PART_SIZE).outline_text().unwrap_or_default();
+            let outline = split(structure, 0).outline_text().unwrap_or_default();
             return Err(Error::Refused(
                 format!("No heading or line has those words.\n{outline}").trim_end().to_owned(),
             ));
         };
-        Ok(Self { section: section.map(str::to_owned), ..Self::split(text, structure, start, PART_SIZE) })
+        Ok(Self { section: section.map(str::to_owned), ..split(structure, start) })
     }
 
     /// The number, counted from 1, of the part that holds this byte of the whole text.
@@ -94,15 +98,20 @@ impl Parts {
             let kept: Vec<_> = self.outline.iter().filter(|heading| heading.level <= level).collect();
             let parts = kept.chunk_by(|a, b| a.part == b.part).map(|part| {
                 let titles: Vec<_> = part.iter().map(|heading| clip(&heading.title, 60)).collect();
-                format!("\n{}: {}", part[0].part + 1, titles.join("; "))
+                let is_page = |title: &String| title.strip_prefix("Page ").is_some_and(|n| n.parse::<u32>().is_ok());
+                let titles = match &titles[..] {
+                    [first, _, .., last] if titles.iter().all(is_page) => format!("{first} to {last}"),
+                    titles => titles.join("; "),
+                };
+                format!("\n{}: {titles}", part[0].part + 1)
             });
             (parts.collect::<String>(), kept.len() < self.outline.len())
         };
         let shallowest = self.outline.iter().map(|heading| heading.level).min()?;
-        let fitting = (shallowest + 1..=6).rev().map(down_to).find(|(text, _)| text.len() <= OUTLINE_SIZE);
+        let fitting = (shallowest + 1..=6).rev().map(down_to).find(|(text, _)| text.len() <= self.outline_size);
         let (text, pruned) = fitting.unwrap_or_else(|| (down_to(shallowest + 1).0, true));
         let rest = if pruned { "\n(`section` also finds the headings left out here)" } else { "" };
-        Some(format!("Outline, by part:{}{rest}", clip(&text, OUTLINE_SIZE)))
+        Some(format!("Outline, by part:{}{rest}", clip(&text, self.outline_size)))
     }
 
     fn split(markdown: &str, structure: Structure, first: usize, size: usize) -> Self {
@@ -120,7 +129,7 @@ impl Parts {
             Heading { level, title, part: starts.partition_point(|start| *start <= at) - 1, start: at }
         });
         let outline = outline.collect();
-        Self { texts, outline, starts, section: None }
+        Self { texts, outline, starts, section: None, outline_size: size }
     }
 }
 

@@ -37,11 +37,14 @@ pub fn decode(bytes: &[u8]) -> Result<String, Error> {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(sample, sample.len() == bytes.len());
     let (text, ..) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
-    if text.contains('\0') {
+    let start = || text.chars().take(ENCODING_SAMPLE);
+    let controls = start().filter(|c| c.is_ascii_control() && !c.is_ascii_whitespace() && *c != '\u{1b}').count();
+    // A ninth of random bytes are control codes. Text has a few at most, such as the padding of a field.
+    if controls > 1 && controls * 20 > start().count() {
         let cause = "The file holds binary data, not text. If it is UTF-16 with no byte-order mark, save it as UTF-8.";
         return Err(Error::Refused(cause.to_owned()));
     }
-    Ok(text.into_owned())
+    Ok(text.replace('\0', ""))
 }
 
 /// A document as Markdown, or a text file with plain line feeds.

@@ -31,7 +31,8 @@ impl Call for Read {
 
     async fn run(self, page: &Page) -> Result<ToolOutput, Failure> {
         let reading = page.context.read(self.target.as_deref(), self.all).await?;
-        let split = tokio::task::spawn_blocking(move || split(reading.content, self.section.as_deref()));
+        let size = page.page_size;
+        let split = tokio::task::spawn_blocking(move || split(reading.content, self.section.as_deref(), size));
         let (parts, note) =
             split.await.map_err(|error| Failure::Told(format!("The page could not be read: {error}.")))??;
         let number = self.part.unwrap_or(1);
@@ -43,12 +44,12 @@ impl Call for Read {
 }
 
 /// The parts from a section on, and what to say if they are not all that there is to read.
-fn split(content: Content, section: Option<&str>) -> Result<(Parts, Option<&'static str>), Failure> {
+fn split(content: Content, section: Option<&str>, size: usize) -> Result<(Parts, Option<&'static str>), Failure> {
     let (text, whole) = match content {
         Content::Markdown { text, whole } => (text, whole),
         Content::Pdf(bytes) => (errand_files::read::pdf_text(&bytes)?, true),
     };
     let cut = (!whole).then_some("(the page is too large to read to its end: browser_find reaches the rest)");
     let empty = text.trim().is_empty().then_some("(no main text: try `all`, or browser_snapshot)");
-    Ok((Parts::for_model(&text, true, section)?, cut.or(empty)))
+    Ok((Parts::for_model(&text, true, section, size)?, cut.or(empty)))
 }

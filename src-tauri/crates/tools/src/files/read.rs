@@ -17,9 +17,9 @@ use super::{Call, Files, name_of, offer};
 use crate::words::{clip, count, quoted};
 
 const LONGEST_PATTERN: usize = 1_000;
-const MOST_PASSAGES: usize = 40;
+/// About how long a passage is with its place.
+const PASSAGE_SIZE: usize = 350;
 const MOST_PASSAGES_A_FILE: usize = 8;
-const MOST_NAMED: usize = 10;
 /// In bytes, on each side of a match.
 const CONTEXT: usize = 100;
 const LONGEST_SEARCH: Duration = Duration::from_secs(30);
@@ -64,9 +64,10 @@ impl Call for Read {
                 ..output
             });
         }
-        let file = parsed(&path, &bytes)?;
+        let file = parsed(&path, &bytes, files.page_size)?;
         let Reading { text, is_markdown } = &file.reading;
-        let from_section = self.section.map(|words| Parts::for_model(text, *is_markdown, Some(&words)));
+        let from_section =
+            self.section.map(|words| Parts::for_model(text, *is_markdown, Some(&words), files.page_size));
         let from_section = from_section.transpose()?;
         let (parts, number) = (from_section.as_ref().unwrap_or(&file.parts), self.part.unwrap_or(1));
         let text = parts.show(number, &[&path], text.trim().is_empty().then_some("(the file has no text)"))?;
@@ -81,16 +82,16 @@ struct Parsed {
 }
 
 /// The last file is kept for its further parts. It is known by its bytes, so any change to it shows at once.
-fn parsed(path: &str, bytes: &[u8]) -> Result<Arc<Parsed>, Error> {
+fn parsed(path: &str, bytes: &[u8], page_size: usize) -> Result<Arc<Parsed>, Error> {
     static LAST: Mutex<Option<(u64, Arc<Parsed>)>> = Mutex::new(None);
     let mut hasher = DefaultHasher::new();
-    (path, bytes).hash(&mut hasher);
+    (path, bytes, page_size).hash(&mut hasher);
     let key = hasher.finish();
     if let Some((_, parsed)) = LAST.lock().as_ref().filter(|(last, _)| *last == key) {
         return Ok(parsed.clone());
     }
     let reading = reading(path, bytes)?;
-    let parts = Parts::for_model(&reading.text, reading.is_markdown, None)?;
+    let parts = Parts::for_model(&reading.text, reading.is_markdown, None, page_size)?;
     let parsed = Arc::new(Parsed { reading, parts });
     *LAST.lock() = (parsed.reading.text.len() <= LONGEST_KEPT).then(|| (key, parsed.clone()));
     Ok(parsed)
@@ -118,17 +119,19 @@ impl Call for Search {
         let glob = self.glob.as_deref().filter(|glob| !glob.trim().is_empty());
         let mut listed = files.workspace.list(self.path.as_deref().unwrap_or_default(), glob)?;
         listed.retain(|file| !file.path.starts_with("screenshots/"));
-        let most = if listed.len() == 1 { MOST_PASSAGES } else { MOST_PASSAGES_A_FILE };
+        let room = (files.page_size / PASSAGE_SIZE).max(1);
+        let share = if listed.len() == 1 { room } else { MOST_PASSAGES_A_FILE.min(room.div_ceil(3)) };
         let (mut lines, mut unread, mut searched) = (Vec::new(), Vec::new(), 0);
         for (index, file) in listed.iter().enumerate() {
-            if lines.len() >= MOST_PASSAGES || started.elapsed() > LONGEST_SEARCH {
+            if lines.len() >= room || started.elapsed() > LONGEST_SEARCH {
                 let left = count(listed.len() - index, "file");
                 lines.push(format!("(stopped with {left} not searched: narrow it with `path` or `glob`)"));
                 break;
             }
+            let most = share.min(room - lines.len());
             let found = files.workspace.read(&file.path).and_then(|bytes| match is_picture(&bytes) {
                 true => Err(Error::Refused("It is an image.".to_owned())),
-                false => passages(&file.path, &reading(&file.path, &bytes)?, &pattern, most),
+                false => passages(&file.path, &reading(&file.path, &bytes)?, &pattern, most, files.page_size),
             });
             searched += usize::from(found.is_ok());
             match found {
@@ -139,8 +142,9 @@ impl Call for Search {
         if lines.is_empty() {
             lines.push(format!("No match in {}.", count(searched, "file")));
         }
-        let unnamed = unread.len().saturating_sub(MOST_NAMED);
-        lines.extend(unread.into_iter().take(MOST_NAMED));
+        let named = room.div_ceil(3);
+        let unnamed = unread.len().saturating_sub(named);
+        lines.extend(unread.into_iter().take(named));
         lines.extend((unnamed > 0).then(|| format!("(and {unnamed} more that could not be read)")));
         let summary = format!("Searched {} for {}", count(searched, "file"), quoted(&self.pattern));
         Ok(ToolOutput { text: lines.join("\n"), summary, untrusted: true, ..ToolOutput::default() })
@@ -161,13 +165,19 @@ impl Search {
 }
 
 /// A line for each of the first matches, and one that counts the rest.
-fn passages(path: &str, reading: &Reading, pattern: &Regex, most: usize) -> Result<Vec<String>, Error> {
+fn passages(
+    path: &str,
+    reading: &Reading,
+    pattern: &Regex,
+    most: usize,
+    page_size: usize,
+) -> Result<Vec<String>, Error> {
     let (text, mut shown_to) = (reading.text.as_str(), 0);
     let mut matches = pattern.find_iter(text).filter(|found| !found.is_empty()).peekable();
     if matches.peek().is_none() {
         return Ok(Vec::new());
     }
-    let (parts, mut lines) = (Parts::for_model(text, reading.is_markdown, None)?, Vec::new());
+    let (parts, mut lines) = (Parts::for_model(text, reading.is_markdown, None, page_size)?, Vec::new());
     while let Some(found) = matches.next() {
         let mut place = format!("{path}, part {}", parts.number_at(found.start()));
         if !reading.is_markdown {

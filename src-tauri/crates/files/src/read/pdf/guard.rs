@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::collections::HashSet;
 
+use lopdf::xref::XrefEntry;
 use lopdf::{DecompressError, Document, LoadOptions, Object, ObjectId, Stream};
 use regex::bytes::Regex;
 
@@ -14,7 +15,10 @@ const LARGEST_STREAM: usize = 100_000_000;
 /// Streams of objects take some fifty times their size once parsed.
 const LARGEST_OBJECT_STREAM: usize = 8_000_000;
 const ALL_OBJECT_STREAMS: usize = 40_000_000;
-const LONGEST_CHAIN: usize = 50;
+/// Real files need three: a stream, its length, and the stream of objects that holds the length.
+const LONGEST_CHAIN: usize = 8;
+/// A key that means nothing to the loader.
+const UNFOLLOWED: &[u8] = b"Xength";
 
 thread_local! {
     /// The loader's filter is a plain function, with nowhere else to keep count.
@@ -27,19 +31,10 @@ pub(super) fn allowance(bytes: &[u8]) -> usize {
 }
 
 pub(super) fn open(bytes: &[u8]) -> Result<Document, Error> {
-    check_lengths(bytes)?;
-    OBJECT_BYTES.set(0);
-    let options = LoadOptions { filter: Some(admit), ..LoadOptions::with_max_decompressed_size(LARGEST_OBJECT_STREAM) };
-    let locked = || unreadable("it is encrypted with a password. Ask for a copy that is saved without one");
-    let mut document = Document::load_mem_with_options(bytes, options).map_err(|error| match error {
-        lopdf::Error::Decompress(DecompressError::MemoryLimitExceeded { .. }) => endless(),
-        lopdf::Error::InvalidPassword | lopdf::Error::Decryption(_) => locked(),
-        _ => damaged(),
-    })?;
+    check_chains(bytes)?;
+    let mut document = load(bytes)?;
     if document.is_encrypted() {
         return Err(locked());
-    } else if OBJECT_BYTES.get() > ALL_OBJECT_STREAMS {
-        return Err(endless());
     }
     let mut left = allowance(bytes);
     for stream in document.objects.values().filter_map(|object| object.as_stream().ok()) {
@@ -65,6 +60,21 @@ pub(super) fn expand(stream: &Stream, left: &mut usize) -> Result<Vec<u8>, Error
     Ok(content)
 }
 
+fn load(bytes: &[u8]) -> Result<Document, Error> {
+    OBJECT_BYTES.set(0);
+    let options = LoadOptions { filter: Some(admit), ..LoadOptions::with_max_decompressed_size(LARGEST_OBJECT_STREAM) };
+    match Document::load_mem_with_options(bytes, options) {
+        _ if OBJECT_BYTES.get() > ALL_OBJECT_STREAMS => Err(endless()),
+        Err(lopdf::Error::Decompress(DecompressError::MemoryLimitExceeded { .. })) => Err(endless()),
+        Err(lopdf::Error::InvalidPassword | lopdf::Error::Decryption(_)) => Err(locked()),
+        loaded => loaded.map_err(|_| damaged()),
+    }
+}
+
+fn locked() -> Error {
+    unreadable("it is encrypted with a password. Ask for a copy that is saved without one")
+}
+
 /// The loader limits each stream of objects, but not their sum.
 fn admit(id: ObjectId, object: &mut Object) -> Option<(ObjectId, Object)> {
     if let Some(stream) = object.as_stream().ok().filter(|stream| stream.dict.has_type(b"ObjStm")) {
@@ -76,20 +86,31 @@ fn admit(id: ObjectId, object: &mut Object) -> Option<(ObjectId, Object)> {
     Some((id, object.clone()))
 }
 
-/// The loader calls itself to find a stream's length, for as long as that turns out to be another stream.
-fn check_lengths(bytes: &[u8]) -> Result<(), Error> {
-    let gap = r"(?:[\s\x00]|%[^\r\n]*)";
-    let key: String = "Length".chars().map(|letter| format!("(?:{letter}|(?i:#{:x}))", u32::from(letter))).collect();
-    let numbers = |pattern: String| -> Result<HashSet<&[u8]>, Error> {
-        let found = Regex::new(&pattern).map_err(|_| damaged())?;
-        Ok(found.captures_iter(bytes).filter_map(|found| Some(found.get(1)?.as_bytes())).collect())
-    };
-    let lengths = numbers(format!(r"(?-u)/{key}{gap}*0*(\d+){gap}+\d+{gap}*R"))?;
-    if lengths.len() <= LONGEST_CHAIN {
+/// To read one object the loader may need another, such as a stream's length, and calls itself for as long as that
+/// goes on. So a copy is loaded first in which such references are not followed, and the chains are measured there.
+fn check_chains(bytes: &[u8]) -> Result<(), Error> {
+    let spelled = |key: &str| String::from_iter(key.chars().map(|c| format!("(?:{c}|(?i:#{:x}))", u32::from(c))));
+    let (keys, gap) = (["Length", "Encrypt"].map(spelled).join("|"), r"(?:[\s\x00]|%[^\r\n]*)");
+    let followed = Regex::new(&format!(r"(?-u)/({keys}){gap}+\d+{gap}+\d+{gap}*R")).map_err(|_| damaged())?;
+    if !followed.is_match(bytes) {
         return Ok(());
     }
-    let dictionaries = numbers(format!(r"(?-u)0*(\d+){gap}+\d+{gap}*obj{gap}*<<"))?;
-    if lengths.intersection(&dictionaries).count() > LONGEST_CHAIN { Err(damaged()) } else { Ok(()) }
+    let mut copy = bytes.to_vec();
+    for key in followed.captures_iter(bytes).filter_map(|found| found.get(1)) {
+        copy[key.range()].fill(b' ');
+        copy[key.range()][..UNFOLLOWED.len()].copy_from_slice(UNFOLLOWED);
+    }
+    let document = load(&copy)?;
+    let needs = |id: &u32| match *document.reference_table.get(*id)? {
+        XrefEntry::Compressed { container, .. } => Some(container),
+        XrefEntry::Normal { generation, .. } => {
+            let stream = document.objects.get(&(*id, generation))?.as_stream().ok()?;
+            Some(stream.dict.get(UNFOLLOWED).and_then(Object::as_reference).ok()?.0)
+        }
+        _ => None,
+    };
+    let runs_on = |id: &u32| std::iter::successors(Some(*id), needs).nth(LONGEST_CHAIN).is_some();
+    if document.reference_table.entries.keys().any(runs_on) { Err(damaged()) } else { Ok(()) }
 }
 
 /// Counts the pages below a node. Each parent and count is set to the truth, as other code trusts them.

@@ -7,7 +7,9 @@ use unicode_normalization::UnicodeNormalization;
 
 /// Distances, in units of the font's size.
 const WORD_GAP: f32 = 0.15;
-const COLUMN_GAP: f32 = 1.5;
+const COLUMN_GAP: f32 = 0.9;
+/// Justified text stretches its spaces.
+const WIDEST_SPACE: f32 = 1.5;
 const SAME_LINE: f32 = 0.6;
 const SAME_PLACE: f32 = 0.08;
 const PARAGRAPH_GAP: f32 = 1.7;
@@ -104,7 +106,7 @@ fn spell(mut line: Vec<Glyph>) -> String {
         }
         match last.replace(glyph).map(|last| (last, (glyph.start - last.end) / last.size.max(glyph.size))) {
             Some((last, _)) if same(last, glyph) => continue,
-            Some((_, gap)) if gap > COLUMN_GAP => pieces.push("\t"),
+            Some((_, gap)) if gap > if spaced { WIDEST_SPACE } else { COLUMN_GAP } => pieces.push("\t"),
             Some((_, gap)) if gap > WORD_GAP || spaced => pieces.push(" "),
             _ => {}
         }
@@ -130,9 +132,15 @@ fn is_right_to_left(glyph: &Glyph) -> bool {
 /// Undoes the reordering of right-to-left text, given its pieces from left to right.
 fn in_logical_order(mut pieces: Vec<&str>) -> String {
     let first = |piece: &&str| piece.chars().next().unwrap_or(' ');
-    let count =
-        |classes: &[BidiClass]| pieces.iter().filter(|piece| classes.contains(&bidi_class(first(piece)))).count();
-    let leftwards = count(&[BidiClass::R, BidiClass::AL]) >= count(&[BidiClass::L]);
+    let directions = pieces.iter().filter_map(|piece| match bidi_class(first(piece)) {
+        BidiClass::R | BidiClass::AL => Some(true),
+        class => (class == BidiClass::L).then_some(false),
+    });
+    // A line runs the way that both its ends do, or else the way that most of it does.
+    let leftwards = match directions.collect::<Vec<_>>()[..] {
+        [left, .., right] if left == right => left,
+        ref all => all.iter().filter(|leftwards| **leftwards).count() * 2 >= all.len(),
+    };
     // Numbers and punctuation take their direction from what is read before them.
     if leftwards {
         pieces.reverse();

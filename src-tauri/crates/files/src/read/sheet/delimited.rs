@@ -1,5 +1,6 @@
 //! CSV and its relatives, whichever character separates the fields.
 
+use std::borrow::Cow;
 use std::io::Read;
 
 use csv::{ReaderBuilder, StringRecord};
@@ -16,7 +17,7 @@ const END: &str = "\n\u{1}";
 
 pub(in crate::read) fn sheet(name: &str, text: &str, most_rows: usize) -> Result<Sheet, Error> {
     let (separator, text) = declared(text).unwrap_or_else(|| (separator(text), text));
-    let quoted = read(name, text, separator, true, most_rows);
+    let quoted = read(name, &tightened(text, separator), separator, true, most_rows);
     // What writes tabs seldom quotes, so there a lone quote is part of the value.
     if quoted.is_err() && separator == b'\t' { read(name, text, separator, false, most_rows) } else { quoted }
 }
@@ -27,6 +28,7 @@ fn read(name: &str, text: &str, separator: u8, quoting: bool, most_rows: usize) 
     let mut reader = format(separator).quoting(quoting).from_reader(text.as_bytes().chain(END.as_bytes()));
     let (mut record, mut row) = (StringRecord::new(), 0);
     while (row as usize) < most_rows && reader.read_record(&mut record).map_err(std::io::Error::from)? {
+        row += record.position().map_or(0, |position| empty_lines(text, position.byte() as usize));
         if record.as_slice().ends_with(END) {
             return Err(Error::Refused(format!(
                 "Row {} of the table opens a quote (\") that is never closed, so the rest cannot be split into \
@@ -42,15 +44,38 @@ fn read(name: &str, text: &str, separator: u8, quoting: bool, most_rows: usize) 
     Ok(Sheet::new(name, cells))
 }
 
+/// How many the reader passes over at `offset`, where a record has just ended. A spreadsheet counts them as rows.
+fn empty_lines(text: &str, offset: usize) -> u32 {
+    let Some((before, after)) = text.split_at_checked(offset) else { return 0 };
+    let start = before.trim_end_matches(['\r', '\n']).len();
+    let breaks = &text[start..text.len() - after.trim_start_matches(['\r', '\n']).len()];
+    let count = if breaks.len() > 1 { breaks.len() - breaks.matches("\r\n").count() } else { breaks.len() };
+    count.saturating_sub(usize::from(start > 0)) as u32
+}
+
 fn format(separator: u8) -> ReaderBuilder {
     let mut builder = ReaderBuilder::new();
     builder.delimiter(separator).has_headers(false).flexible(true);
     builder
 }
 
+/// Without the spaces that people type between a separator and an opening quote, which would make it plain text.
+fn tightened(text: &str, separator: u8) -> Cow<'_, str> {
+    let separator = char::from(separator);
+    if !text.contains(&format!("{separator} \"")) {
+        return text.into();
+    }
+    let pieces = text.split('"').enumerate().map(|(index, piece)| {
+        let tight = piece.trim_end_matches(' ');
+        if index % 2 == 0 && tight.ends_with(separator) { tight } else { piece }
+    });
+    pieces.collect::<Vec<_>>().join("\"").into()
+}
+
 /// Excel's first line of `sep=;`, and the text after it.
 fn declared(text: &str) -> Option<(u8, &str)> {
     let (line, rest) = text.split_once(['\r', '\n'])?;
+    let rest = rest.strip_prefix('\n').filter(|_| text[line.len()..].starts_with('\r')).unwrap_or(rest);
     let (start, separator) = line.trim_matches('"').split_at_checked(4)?;
     separator.bytes().next().filter(|byte| byte.is_ascii() && start.eq_ignore_ascii_case("sep=")).zip(Some(rest))
 }

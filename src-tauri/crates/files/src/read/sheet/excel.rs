@@ -16,6 +16,10 @@ use crate::read::package::damaged;
 const LARGEST_GRID: usize = 10_000_000;
 /// Excel's own limit.
 const LONGEST_FORMAT: usize = 255;
+/// Past this, the formatter's digits are wrong.
+const LARGEST_FORMATTED: f64 = 1e15;
+/// As a count of days, the end of the year 9999.
+const LAST_DAY: f64 = 2_958_466.0;
 const DATE: &str = "yyyy-mm-dd";
 const DATE_AND_TIME: &str = "yyyy-mm-dd hh:mm";
 
@@ -113,7 +117,12 @@ fn formats(package: &Package) -> Vec<Option<NumberFormat>> {
 }
 
 fn shown<'a>(value: &'a DataRef, format: Option<&NumberFormat>, options: &FormatOptions) -> Cow<'a, str> {
-    let formatted = |number: f64| format.and_then(|format| format.try_format(number, options).ok());
+    let formatted = |number: f64| {
+        // Spreadsheets round 1.005 up, although the nearest binary number is just below it.
+        let nudged = if number.fract() == 0.0 { number } else { number * (1.0 + f64::EPSILON) };
+        let text = format.filter(|_| number.abs() < LARGEST_FORMATTED)?.try_format(nudged, options).ok();
+        text.filter(|text| !text.is_empty())
+    };
     match value {
         DataRef::Empty => "".into(),
         DataRef::SharedString(text) => (*text).into(),
@@ -138,8 +147,10 @@ fn general(number: f64) -> String {
 
 fn plain_date(moment: &calamine::ExcelDateTime) -> String {
     let days = moment.as_f64();
-    if moment.is_duration() || !(1.0..3e6).contains(&days) {
-        return ssfmt::format_default(days.clamp(-3e6, 3e6), "[h]:mm:ss").unwrap_or_else(|_| general(days));
+    if !(0.0..LAST_DAY).contains(&days) {
+        return general(days);
+    } else if moment.is_duration() || days < 1.0 {
+        return ssfmt::format_default(days, "[h]:mm:ss").unwrap_or_else(|_| general(days));
     }
     match moment.to_ymd_hms_milli() {
         (year, month, day, 0, 0, 0, _) => format!("{year}-{month:02}-{day:02}"),
