@@ -180,7 +180,7 @@ async fn doctor_tries_every_part_and_a_missing_keyring_only_warns() {
         checks.map(|line| line.split_whitespace().take(2).collect::<Vec<_>>().join(" ")).collect::<Vec<_>>().join(", ")
     };
     let report = home.run(&["doctor"]).await.expect_code(0).stdout;
-    assert_eq!(marks(&report), "ok home, ok database, ok browser, ok model, warning keyring");
+    assert_eq!(marks(&report), "ok home, ok database, ok browser, ok model, warning keyring, ok sandbox");
     assert_eq!(model.requests().len(), 1);
 
     let keyring = Keyring::start();
@@ -188,6 +188,6 @@ async fn doctor_tries_every_part_and_a_missing_keyring_only_warns() {
     let missing = home.folder().join("no-browser");
     let home = home.with(keyring.environment()).with([("ERRAND_CHROMIUM", missing)]);
     let report = home.run(&["doctor"]).await.expect_code(1).stdout;
-    assert_eq!(marks(&report), "ok home, ok database, FAILED browser, FAILED model, ok keyring");
+    assert_eq!(marks(&report), "ok home, ok database, FAILED browser, FAILED model, ok keyring, ok sandbox");
     assert_eq!(report.lines().filter(|line| line.starts_with(' ')).count(), 2, "each failure has its next step");
 }

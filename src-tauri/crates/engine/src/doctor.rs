@@ -1,7 +1,8 @@
 //! Trying each thing that a run depends on, for real.
 
 use errand_browser::Browser;
-use errand_protocol::{BrowserSettings, Endpoint, Error, KeySource, ModelSettings};
+use errand_protocol::{BrowserSettings, Endpoint, Error, ErrorCode, KeySource, ModelSettings};
+use errand_sandbox::{Backend, Sandbox};
 use errand_store::{Store, create_home};
 use errand_tools::browser::{options, to_protocol};
 
@@ -35,6 +36,7 @@ pub async fn diagnose(environment: Environment, mut report: impl FnMut(Check)) {
     // A run that does need the keyring has just failed the model's check.
     let result = configuration.keyring_status().await.map(|()| "available".to_owned());
     report(Check { name: "keyring", result, required: false });
+    report(Check { name: "sandbox", result: try_sandbox().await, required: false });
 }
 
 fn required(name: &'static str, result: Result<String, Error>) -> Check {
@@ -54,4 +56,15 @@ async fn ask_model(configuration: &Configuration, settings: ModelSettings) -> Re
     let endpoint = Endpoint { base_url: settings.base_url.clone(), key: KeySource::Current };
     configuration.test_connection(endpoint, &settings.name).await?;
     Ok(format!("{} answered at {}", settings.name, settings.base_url))
+}
+
+async fn try_sandbox() -> Result<String, Error> {
+    match Sandbox::best().await.backend() {
+        Backend::Unconfined { why } => Err(Error::new(
+            ErrorCode::NotConfigured,
+            format!("There is no sandbox ({why}), so every shell command asks first."),
+            "On Linux, install bubblewrap.",
+        )),
+        backend => Ok(backend.to_string()),
+    }
 }

@@ -1,0 +1,5 @@
+//! Confinement on Linux.
+
+pub(crate) mod bubblewrap;
+pub(crate) mod landlock;
+mod seccomp;
