@@ -1,0 +1,1 @@
+//! Long errands in the window.
