@@ -10,7 +10,7 @@ pub mod slides;
 mod workspace;
 pub mod write;
 
-pub use parts::{Heading, Parts, section_start};
+pub use parts::{Heading, Parts};
 pub use workspace::{LARGEST_FILE, Listed, Workspace, check_size, size_in_words};
 
 /// Each is a whole message, with its cause and, where there is one, the next step.

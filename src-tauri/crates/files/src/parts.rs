@@ -133,11 +133,6 @@ impl Parts {
     }
 }
 
-/// Where `words` would be read from, as a section.
-pub fn section_start(markdown: &str, words: &str) -> Option<usize> {
-    Structure::of(markdown).section_start(markdown, words)
-}
-
 fn clip(text: &str, limit: usize) -> String {
     text.char_indices().nth(limit).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
 }
@@ -265,7 +260,9 @@ mod tests {
     fn a_section_starts_at_its_heading_or_term() {
         let markdown =
             "# Files and trees\n\nSee os.copy too.\n\nos.copyfile(a)\n\nos.copy(*a*)\n\n## Trees\n\nTall ones.\n";
-        let from = |words| section_start(markdown, words).and_then(|start| markdown[start..].lines().next());
+        let from = |words| {
+            Structure::of(markdown).section_start(markdown, words).and_then(|start| markdown[start..].lines().next())
+        };
         assert_eq!(from("trees"), Some("## Trees"));
         assert_eq!(from("os.copy"), Some("os.copy(*a*)"));
         assert_eq!(from("ONES"), Some("Tall ones."));
