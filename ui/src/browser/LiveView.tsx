@@ -6,6 +6,7 @@ import { Spinner } from "../controls/Spinner";
 import type { Activity, BrowserState, Highlight, ThreadId } from "../generated/protocol";
 import { HAND_BACK_ID } from "../shell/focus";
 import { perform } from "../state/actions";
+import { threadOf } from "../state/browsers";
 import { useMirror } from "../state/stores";
 import { DriverButton } from "./DriverButton";
 import { DropdownList } from "./DropdownList";
@@ -26,12 +27,13 @@ const CAPTIONS: Record<Activity, string> = {
 };
 
 interface LiveViewProps {
+  /** Names the browser, which may be a subagent's. */
   thread: ThreadId;
   browser: BrowserState;
 }
 
 export function LiveView({ thread, browser }: LiveViewProps) {
-  const activity = useMirror((mirror) => mirror.threads[thread]?.activity ?? "idle");
+  const activity = useMirror((mirror) => mirror.threads[threadOf(thread)]?.activity ?? "idle");
   const { driver, sign_in_offer } = browser;
 
   return (

@@ -3,7 +3,7 @@
 import type { BrowserInput, Dropdown, ThreadId } from "../generated/protocol";
 import { execute } from "../host/commands";
 import { COMPOSER_ID, focusField } from "../shell/focus";
-import { showSide } from "../state/side";
+import { watchBrowser } from "../state/side";
 import { InputQueue } from "./inputQueue";
 
 const queues = new Map<ThreadId, InputQueue<Dropdown | null>>();
@@ -15,12 +15,12 @@ export function sendInput(thread: ThreadId, input: BrowserInput): Promise<Dropdo
 }
 
 export async function takeOver(thread: ThreadId) {
-  showSide(thread, "browser");
+  watchBrowser(thread);
   await execute({ type: "take_over", thread });
 }
 
 export async function openRealWindow(thread: ThreadId) {
-  showSide(thread, "browser");
+  watchBrowser(thread);
   await finishInputs(thread);
   await execute({ type: "open_real_window", thread });
 }

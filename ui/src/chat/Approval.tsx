@@ -1,7 +1,7 @@
 // What Errand read from the page for an approval. All of it is shown as written, and none of it is cut off.
 
 import { ChevronRight } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { Fragment, type ReactNode, useState } from "react";
 import { Origin } from "../controls/Origin";
 import type { Card, ThreadId } from "../generated/protocol";
 import { Screenshot } from "./Screenshot";
@@ -14,7 +14,9 @@ interface ApprovalProps {
 
 export function ApprovalDetails({ thread, card: { site, action, reason, values: all, image } }: ApprovalProps) {
   const command = /^https?:/.test(site) ? undefined : all.find(({ label }) => label === "Command");
-  const values = all.filter((value) => value !== command);
+  // With no site there is no form, and a long value is the very thing to be read, such as a skill.
+  const texts = site ? [] : all.filter((value) => value !== command && isLong(value.value));
+  const values = all.filter((value) => value !== command && !texts.includes(value));
   return (
     <div className="approval">
       <div className="approval-subject">
@@ -30,7 +32,7 @@ export function ApprovalDetails({ thread, card: { site, action, reason, values: 
         </pre>
       )}
       {values.length > 0 && (
-        <table className="approval-values" aria-label="What would be submitted">
+        <table className="approval-values" aria-label={site ? "What would be submitted" : "Details"}>
           <tbody>
             {values.map(({ label, value }, index) => (
               // biome-ignore lint/suspicious/noArrayIndexKey: labels repeat, and the list never changes.
@@ -44,14 +46,23 @@ export function ApprovalDetails({ thread, card: { site, action, reason, values: 
           </tbody>
         </table>
       )}
+      {texts.map(({ label, value }, index) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: labels repeat, and the list never changes.
+        <figure key={index} className="approval-text">
+          <figcaption dir="auto">{label}</figcaption>
+          <Value text={value} />
+        </figure>
+      ))}
       {image && <Screenshot thread={thread} image={image} alt="The page, with the target marked" />}
     </div>
   );
 }
 
+const isLong = (text: string) => text.length > 200 || text.split("\n").length > 5;
+
 /** A value that may scroll is a Tab stop, and says how long it is, as a scroll bar may not show. */
 function Value({ text }: { text: string }) {
-  const long = text.length > 200 || text.split("\n").length > 5;
+  const long = isLong(text);
   return (
     <>
       <p dir="auto" data-long={long} tabIndex={long ? 0 : undefined}>
@@ -62,20 +73,34 @@ function Value({ text }: { text: string }) {
   );
 }
 
-/** An approval that is over, as one line that opens. The children say how it was answered. */
-export function ApprovalRecord({ thread, card, children }: ApprovalProps & { children: ReactNode }) {
+export const placeOf = ({ site }: Card) => site.replace(/^https:\/\//, "");
+
+interface ApprovalRecordProps {
+  answer: ReactNode;
+  /** The parts of the line. Empty ones are left out. */
+  subject: (string | undefined)[];
+  children: ReactNode;
+}
+
+/** An approval that is over, as one line that opens. */
+export function ApprovalRecord({ answer, subject, children }: ApprovalRecordProps) {
   const [open, setOpen] = useState(false);
+  const parts = [...new Set(subject)].filter(Boolean);
   return (
     <>
       <button type="button" className="approval-record" aria-expanded={open} onClick={() => setOpen(!open)}>
-        {children}
+        {answer}
         <span className="truncate">
-          <bdi>{card.action}</bdi>
-          {card.site && ` · ${card.site.replace(/^https:\/\//, "")}`}
+          {parts.map((part, index) => (
+            <Fragment key={part}>
+              {index > 0 && " · "}
+              <bdi>{part}</bdi>
+            </Fragment>
+          ))}
         </span>
         <ChevronRight />
       </button>
-      {open && <ApprovalDetails thread={thread} card={card} />}
+      {open && children}
     </>
   );
 }

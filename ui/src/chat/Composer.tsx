@@ -12,6 +12,7 @@ import { openSettings, perform, sendDraft, setDraft } from "../state/actions";
 import { NEW_THREAD, useRemembered, useSession } from "../state/stores";
 import { useAttempt } from "../state/useAttempt";
 import { BrowserNotices } from "./BrowserNotices";
+import { Modes } from "./Modes";
 import { ProfilePicker } from "./ProfilePicker";
 import "./Composer.css";
 
@@ -79,15 +80,18 @@ export function Composer({ thread, activity, question }: ComposerProps) {
             keys={keysFor("attach")}
             onClick={() => attachChosen(thread)}
           />
-          <Button tone="quiet" title="Change the model" onClick={() => openSettings("model")}>
-            <span className="truncate">{settings?.model.name}</span>
-          </Button>
-          {reminder && (
-            <Button tone="quiet" title="Change approvals" onClick={() => openSettings("agent")}>
-              <span className="truncate">{reminder}</span>
+          {settings && activity === "idle" && <Modes thread={thread} defaults={settings} />}
+          <div className="composer-choices">
+            <Button tone="quiet" title="Change the model" onClick={() => openSettings("model")}>
+              <span className="truncate">{settings?.model.name}</span>
             </Button>
-          )}
-          {thread === NEW_THREAD && <ProfilePicker />}
+            {reminder && (
+              <Button tone="quiet" title="Change approvals" onClick={() => openSettings("agent")}>
+                <span className="truncate">{reminder}</span>
+              </Button>
+            )}
+            {thread === NEW_THREAD && <ProfilePicker />}
+          </div>
           <div className="composer-actions">
             {activity !== "idle" && (
               <Button icon={Square} title={keysFor("stop")} onClick={stop}>

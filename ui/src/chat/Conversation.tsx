@@ -1,14 +1,18 @@
-import { ArrowDown, Hand } from "lucide-react";
+import { ArrowDown } from "lucide-react";
 import { useState } from "react";
 import { Button, IconButton } from "../controls/Button";
 import { FileCard } from "../files/FileCard";
 import type { Activity, ThreadId } from "../generated/protocol";
+import { Proposals } from "../memory/Proposals";
 import { useMirror } from "../state/stores";
-import { Ending } from "./Ending";
+import { Ending, HandedBack } from "./Ending";
 import { Reply, Task } from "./Messages";
-import { Progress } from "./Progress";
+import { Progress, Waiting } from "./Progress";
 import { QuestionCard } from "./QuestionCard";
-import type { Row, Transcript } from "./transcript";
+import { AttemptDivider, ReviewCard } from "./Review";
+import type { Row } from "./rows";
+import { Subagents } from "./Subagents";
+import type { Transcript } from "./transcript";
 import { useStickToBottom } from "./useStickToBottom";
 import { Work } from "./Work";
 import "./Conversation.css";
@@ -23,7 +27,7 @@ interface ConversationProps {
 }
 
 export function Conversation({ thread, transcript, activity }: ConversationProps) {
-  const { rows, pending, acting } = transcript;
+  const { rows, pending, doing, ending } = transcript;
   const paused = useMirror((mirror) => (mirror.browsers[thread]?.driver ?? "agent") !== "agent");
   const [firstSeq, setFirstSeq] = useState(() => rows.at(-PAGE)?.seq ?? 0);
   const scroll = useStickToBottom(rows.findLast((row) => row.kind === "task")?.seq);
@@ -31,6 +35,7 @@ export function Conversation({ thread, transcript, activity }: ConversationProps
     0,
     rows.findIndex((row) => row.seq >= firstSeq),
   );
+  const working = activity === "running" && !pending && !paused;
 
   function showEarlier() {
     scroll.keepPlace(() => setFirstSeq(rows[first - PAGE]?.seq ?? 0));
@@ -41,7 +46,7 @@ export function Conversation({ thread, transcript, activity }: ConversationProps
       case "task":
         return <Task key={`task${row.seq}`} thread={thread} {...row} />;
       case "reply":
-        return <Reply key={`reply${row.seq}`} text={row.text} final={row.final} />;
+        return <Reply key={`reply${row.seq}`} text={row.text} final={row.final} doubt={row.doubt} />;
       case "work":
         return <Work key={`work${row.seq}`} thread={thread} items={row.items} />;
       case "file":
@@ -49,14 +54,16 @@ export function Conversation({ thread, transcript, activity }: ConversationProps
       case "question":
         return <QuestionCard key={`question${row.seq}`} thread={thread} {...row} pending={row === pending} />;
       case "handed_back":
-        return (
-          <p key={`back${row.seq}`} className="ending">
-            <Hand /> You took over the browser and handed it back
-          </p>
-        );
+        return <HandedBack key={`back${row.seq}`} />;
+      case "crew":
+        return <Subagents key={`crew${row.seq}`} thread={thread} jobs={row.jobs} />;
+      case "attempt":
+        return <AttemptDivider key={`attempt${row.seq}`} attempt={row.attempt} of={row.of} />;
+      case "review":
+        return <ReviewCard key={`review${row.seq}`} review={row.review} />;
       case "ending":
         return (
-          <Ending key={`end${row.seq}`} thread={thread} {...row} current={row === rows.at(-1) && activity === "idle"} />
+          <Ending key={`end${row.seq}`} thread={thread} {...row} current={row === ending && activity === "idle"} />
         );
     }
   }
@@ -73,7 +80,9 @@ export function Conversation({ thread, transcript, activity }: ConversationProps
           <div className="rows" role="log" aria-label="Conversation">
             {rows.slice(first).map(draw)}
           </div>
-          {activity === "running" && !pending && !acting && !paused && <Progress thread={thread} />}
+          {working && !doing && <Progress thread={thread} />}
+          {working && doing === "review" && <Waiting>Reviewing the answer</Waiting>}
+          <Proposals thread={thread} />
         </div>
       </div>
       {!scroll.stuck && (

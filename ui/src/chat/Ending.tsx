@@ -1,10 +1,11 @@
-import { CircleAlert, CirclePause, CircleStop, Play, RotateCw, Settings } from "lucide-react";
+import { CircleAlert, CirclePause, CircleStop, Hand, Play, RotateCw, Settings } from "lucide-react";
+import { Banner } from "../controls/Banner";
 import { Button } from "../controls/Button";
 import { ErrorNote } from "../controls/ErrorNote";
 import type { ErrorCode, ThreadId } from "../generated/protocol";
 import { openSettings, perform } from "../state/actions";
 import type { SettingsSection } from "../state/stores";
-import type { EndingRow } from "./transcript";
+import type { EndingRow } from "./rows";
 import "./Ending.css";
 
 /** Where the settings can mend a failure. */
@@ -18,7 +19,6 @@ const MENDED_IN: Partial<Record<ErrorCode, SettingsSection>> = {
   keyring: "model",
   no_browser: "browser",
   browser_failed: "browser",
-  limit: "agent",
 };
 
 const ICONS = { failed: CircleAlert, stopped: CircleStop, limited: CirclePause };
@@ -29,7 +29,26 @@ export function Ending({ thread, status, error, current }: EndingRow & { thread:
   const section = error && MENDED_IN[error.code];
   const Icon = ICONS[status];
 
-  if (current && status === "failed" && error && error.code !== "interrupted") {
+  if (current && error && (status === "limited" || error.code === "interrupted")) {
+    const text = (
+      <>
+        <strong>Paused.</strong> {error.cause}
+      </>
+    );
+    return (
+      <Banner icon={CirclePause} text={text}>
+        <Button tone="primary" icon={Play} onClick={carryOn}>
+          Continue
+        </Button>
+        {status === "limited" && (
+          <Button tone="quiet" onClick={() => openSettings("runs")}>
+            Change the limits
+          </Button>
+        )}
+      </Banner>
+    );
+  }
+  if (current && status === "failed" && error) {
     return (
       <ErrorNote error={error}>
         <Button icon={RotateCw} onClick={carryOn}>
@@ -55,5 +74,13 @@ export function Ending({ thread, status, error, current }: EndingRow & { thread:
         </Button>
       )}
     </div>
+  );
+}
+
+export function HandedBack() {
+  return (
+    <p className="ending">
+      <Hand /> You took over the browser and handed it back
+    </p>
   );
 }

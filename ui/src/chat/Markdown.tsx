@@ -37,3 +37,8 @@ function WebLink({ href, children }: { href?: string; children: ReactNode }) {
     </a>
   );
 }
+
+/** As plain words, for a preview. */
+export function firstLineOf(markdown: string): string {
+  return (markdown.trim().split("\n", 1)[0] ?? "").slice(0, 200).replace(/^#+\s|\*\*|`/g, "");
+}

@@ -10,6 +10,7 @@ import { execute } from "../host/commands";
 import { COMPOSER_ID, focusField } from "../shell/focus";
 import { useAttempt } from "../state/useAttempt";
 import { Markdown } from "./Markdown";
+import type { ReplyRow } from "./rows";
 import "./Messages.css";
 
 interface TaskProps {
@@ -72,9 +73,12 @@ function TaskEditor({ thread, seq, text, onDone }: TaskProps & { onDone: () => v
   );
 }
 
-export const Reply = memo(function Reply({ text, final }: { text: string; final: boolean }) {
+const DOUBTS = { unreviewed: "Not reviewed", rejected: "Did not pass its review" };
+
+export const Reply = memo(function Reply({ text, final, doubt }: Pick<ReplyRow, "text" | "final" | "doubt">) {
   return (
-    <article className="message reply" aria-label="Errand" data-final={final}>
+    <article className="message reply" aria-label="Errand" data-final={final} data-doubt={doubt}>
+      {doubt && <p className="hint">{DOUBTS[doubt]}</p>}
       <Markdown text={text} />
       {final && (
         <div className="message-actions">

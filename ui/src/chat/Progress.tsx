@@ -14,24 +14,33 @@ export function Progress({ thread }: { thread: ThreadId }) {
 
   return (
     <>
-      {(reasoning.trim() || !text.trim()) && (
+      {reasoning.trim() && (
         <ol className="work work-in-progress">
-          {reasoning.trim() ? (
-            <ThoughtItem text={reasoning} unfinished />
-          ) : (
-            <li className="work-item" data-kind="running">
-              <p className="work-line" role="status">
-                <span className="work-icon">
-                  <Spinner />
-                </span>
-                {retry ? `Retrying after ${Math.ceil(retry.delay_ms / 1000)} s (retry ${retry.attempt})` : "Thinking"}
-              </p>
-              {retry && <p className="work-body hint">{retry.error.cause}</p>}
-            </li>
-          )}
+          <ThoughtItem text={reasoning} unfinished />
         </ol>
       )}
       {text.trim() && <Markdown text={text} unfinished />}
+      {!(reasoning + text).trim() && (
+        <Waiting reason={retry?.error.cause}>
+          {retry ? `Retrying after ${Math.ceil(retry.delay_ms / 1000)} s (retry ${retry.attempt})` : "Thinking"}
+        </Waiting>
+      )}
     </>
+  );
+}
+
+export function Waiting({ reason, children }: { reason?: string; children: string }) {
+  return (
+    <ol className="work work-in-progress">
+      <li className="work-item" data-kind="running">
+        <p className="work-line" role="status">
+          <span className="work-icon">
+            <Spinner />
+          </span>
+          {children}
+        </p>
+        {reason && <p className="work-body hint">{reason}</p>}
+      </li>
+    </ol>
   );
 }

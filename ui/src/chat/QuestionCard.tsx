@@ -1,6 +1,7 @@
 import {
   Check,
   CornerDownRight,
+  GitFork,
   Hand,
   KeyRound,
   ListTodo,
@@ -16,13 +17,16 @@ import { Button } from "../controls/Button";
 import { ErrorNote } from "../controls/ErrorNote";
 import type { Answer, Question, QuestionKind, ThreadId } from "../generated/protocol";
 import { execute } from "../host/commands";
+import { Checklist } from "../plan/Checklist";
+import { PlanApproval } from "../plan/PlanApproval";
 import { COMPOSER_ID, focusField } from "../shell/focus";
+import { browserOf } from "../state/browsers";
 import { useMirror } from "../state/stores";
 import { useAttempt } from "../state/useAttempt";
-import { ApprovalDetails, ApprovalRecord } from "./Approval";
+import { ApprovalDetails, ApprovalRecord, placeOf } from "./Approval";
 import { Markdown } from "./Markdown";
+import type { QuestionRow } from "./rows";
 import { SignInForm } from "./SignInForm";
-import type { QuestionRow } from "./transcript";
 import "./QuestionCard.css";
 
 // The model writes a confirmation and Errand's rules write an approval, so the two must not look alike.
@@ -41,7 +45,9 @@ interface QuestionCardProps extends QuestionRow {
   pending: boolean;
 }
 
-export const QuestionCard = memo(function QuestionCard({ thread, seq, question, answer, pending }: QuestionCardProps) {
+export const QuestionCard = memo(function QuestionCard(props: QuestionCardProps) {
+  const { thread, seq, question, answer, plan, pending } = props;
+  const { card, asker } = question;
   const sending = useAttempt();
   const { heading, icon: Icon } = KINDS[question.kind];
 
@@ -51,11 +57,35 @@ export const QuestionCard = memo(function QuestionCard({ thread, seq, question, 
     sending.run(execute({ type: "answer_question", thread, question: seq, answer }));
   }
 
-  if (!pending && question.card) {
+  function body() {
+    if (!pending) {
+      return (
+        <>
+          <Subject thread={thread} question={question} />
+          <Answered question={question} answer={answer} />
+        </>
+      );
+    }
+    if (plan) return <PlanApproval thread={thread} plan={plan} onAnswer={send} />;
+    if (question.sign_in) {
+      return <SignInForm thread={thread} question={seq} request={question.sign_in} onAnswer={send} />;
+    }
+    return (
+      <>
+        <Subject thread={thread} question={question} />
+        <Answers thread={thread} question={question} send={send} />
+      </>
+    );
+  }
+
+  if (!pending && (card || plan)) {
     return (
       <section className="question" data-pending={false} aria-label={heading}>
-        <ApprovalRecord thread={thread} card={question.card}>
-          <Answered question={question} answer={answer} />
+        <ApprovalRecord
+          answer={<Answered question={question} answer={answer} />}
+          subject={card ? [card.action, placeOf(card), asker?.title] : ["The plan"]}
+        >
+          {plan ? <Checklist plan={plan} /> : <Subject thread={thread} question={question} />}
         </ApprovalRecord>
       </section>
     );
@@ -64,19 +94,13 @@ export const QuestionCard = memo(function QuestionCard({ thread, seq, question, 
     <section className="question" data-pending={pending} aria-label={heading}>
       <h3>
         <Icon /> {heading}
+        {asker && (
+          <span className="question-asker" title={`Asked by the subagent “${asker.title}”`}>
+            <GitFork /> <bdi className="truncate">{asker.title}</bdi>
+          </span>
+        )}
       </h3>
-      {pending && question.sign_in ? (
-        <SignInForm thread={thread} question={seq} request={question.sign_in} onAnswer={send} />
-      ) : (
-        <>
-          <Subject thread={thread} question={question} />
-          {pending ? (
-            <Answers thread={thread} question={question} send={send} />
-          ) : (
-            <Answered question={question} answer={answer} />
-          )}
-        </>
-      )}
+      {body()}
       {pending && sending.error && <ErrorNote error={sending.error} />}
     </section>
   );
@@ -99,8 +123,9 @@ interface AnswersProps {
   send: (answer: Answer) => void;
 }
 
-function Answers({ thread, question: { kind, options, always }, send }: AnswersProps) {
-  const driver = useMirror((mirror) => mirror.browsers[thread]?.driver ?? "agent");
+function Answers({ thread, question: { kind, options, always, asker }, send }: AnswersProps) {
+  const browser = browserOf(thread, asker?.agent);
+  const driver = useMirror((mirror) => mirror.browsers[browser]?.driver ?? "agent");
   if (kind === "text") {
     return (
       <div className="button-row">
@@ -117,8 +142,8 @@ function Answers({ thread, question: { kind, options, always }, send }: AnswersP
     if (driver !== "agent") return <p className="hint">Press Hand back when you are done, and Errand carries on.</p>;
     return (
       <div className="button-row">
-        <DriverButton thread={thread} to="person" tone="primary" />
-        <DriverButton thread={thread} to="real_window" />
+        <DriverButton thread={browser} to="person" tone="primary" />
+        <DriverButton thread={browser} to="real_window" />
         <Button tone="quiet" onClick={() => send({ type: "denied" })}>
           Skip
         </Button>

@@ -2,6 +2,7 @@ import {
   ArrowLeft,
   Ban,
   BookOpen,
+  Brain,
   Camera,
   CircleAlert,
   CircleHelp,
@@ -15,18 +16,23 @@ import {
   FileSearch,
   FileText,
   FolderOpen,
+  GitFork,
   Globe,
+  GraduationCap,
   Keyboard,
   KeyRound,
   ListChecks,
+  ListTodo,
   type LucideIcon,
   MousePointer2,
   MoveVertical,
   PanelsTopLeft,
+  Plug,
   Replace,
   Scissors,
   Search,
   SkipForward,
+  Sparkles,
   SquareTerminal,
   Table,
   TextCursorInput,
@@ -35,7 +41,7 @@ import {
   X,
 } from "lucide-react";
 import { Spinner } from "../controls/Spinner";
-import type { Step } from "./transcript";
+import type { Step } from "./rows";
 
 type Outcome = Step["outcome"];
 
@@ -49,6 +55,12 @@ const OUTCOME_ICONS: Partial<Record<Outcome, LucideIcon>> = {
 
 /** The first pattern that fits the tool's name wins. */
 const TOOL_ICONS: [RegExp, LucideIcon][] = [
+  [/^mcp_|__/, Plug],
+  [/^task$/, GitFork],
+  [/^write_todos$/, ListTodo],
+  [/^(remember|search_memory)$/, Brain],
+  [/^use_skill$/, GraduationCap],
+  [/^propose_skill$/, Sparkles],
   [/^shell$/, SquareTerminal],
   [/^read_file$/, FileText],
   [/^(write_file|create_document)$/, FilePlus],

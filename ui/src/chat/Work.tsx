@@ -1,19 +1,34 @@
-import { ChevronRight, ChevronsUpDown, Lightbulb } from "lucide-react";
+import { ChevronRight, ChevronsUpDown, FoldVertical, History, Lightbulb, ListChecks, ListTodo } from "lucide-react";
 import { memo, type ReactNode, useState } from "react";
 import { Button } from "../controls/Button";
 import type { ThreadId } from "../generated/protocol";
+import { Checklist } from "../plan/Checklist";
+import { browserOf } from "../state/browsers";
 import { LiveOutput } from "./LiveOutput";
-import { Markdown } from "./Markdown";
+import { firstLineOf, Markdown } from "./Markdown";
+import type { Note, Step, WorkRow } from "./rows";
 import { Screenshot } from "./Screenshot";
 import { StepIcon } from "./StepIcon";
-import type { Step, WorkRow } from "./transcript";
 import "./Work.css";
 
 /** Work that was already done when the thread opened shows this many items. Live work is never folded away. */
 const RECENT = 12;
 const PAGE = 200;
 
-export function Work({ thread, items }: { thread: ThreadId; items: WorkRow["items"] }) {
+const NOTES = {
+  compacted: { Icon: FoldVertical, words: "Summed up the work so far, to make room" },
+  reopened: { Icon: History, words: "Opened the tabs again" },
+  plan_edited: { Icon: ListTodo, words: "You changed the plan" },
+  plan_completed: { Icon: ListChecks, words: "Completed the plan" },
+};
+
+/** Whose work it is: the thread's main agent, or one of its subagents. */
+interface Worker {
+  thread: ThreadId;
+  agent?: number;
+}
+
+export function Work({ items, ...worker }: Worker & Pick<WorkRow, "items">) {
   const [folded, setFolded] = useState(items.length > 1.5 * RECENT ? items.length - RECENT : 0);
   const first = folded < items.length ? folded : 0;
   return (
@@ -25,21 +40,16 @@ export function Work({ thread, items }: { thread: ThreadId; items: WorkRow["item
           </Button>
         </li>
       )}
-      {items
-        .slice(first)
-        .map((item) =>
-          item.kind === "thought" ? (
-            <ThoughtItem key={item.seq} text={item.text} />
-          ) : (
-            <StepItem key={item.seq} thread={thread} {...item} />
-          ),
-        )}
+      {items.slice(first).map((item) => {
+        if (item.kind === "thought") return <ThoughtItem key={item.seq} text={item.text} />;
+        if (item.kind === "note") return <NoteItem key={item.seq} {...item} />;
+        return <StepItem key={item.seq} {...worker} {...item} />;
+      })}
     </ol>
   );
 }
 
 export const ThoughtItem = memo(function ThoughtItem({ text, unfinished }: { text: string; unfinished?: boolean }) {
-  const firstLine = (text.trim().split("\n", 1)[0] ?? "").slice(0, 200).replace(/^#+\s|\*\*|`/g, "");
   const title = unfinished ? "Thinking" : "Thought";
   return (
     <Disclosure
@@ -48,7 +58,7 @@ export const ThoughtItem = memo(function ThoughtItem({ text, unfinished }: { tex
       initiallyOpen={unfinished}
       label={
         <span className="truncate">
-          {title} <span className="thought-preview">{firstLine}</span>
+          {title} <span className="thought-preview">{firstLineOf(text)}</span>
         </span>
       }
     >
@@ -57,19 +67,35 @@ export const ThoughtItem = memo(function ThoughtItem({ text, unfinished }: { tex
   );
 });
 
-const StepItem = memo(function StepItem({
-  thread,
-  call,
-  summary,
-  outcome,
-  result,
-  image,
-}: Step & { thread: ThreadId }) {
+const NoteItem = memo(function NoteItem({ topic, detail }: Note) {
+  const { Icon, words } = NOTES[topic];
+  return (
+    <Disclosure kind="note" icon={<Icon />} label={words}>
+      {typeof detail === "string" ? (
+        <div className="step-detail">
+          <pre>{detail || "There are no notes."}</pre>
+        </div>
+      ) : (
+        <Checklist plan={detail} />
+      )}
+    </Disclosure>
+  );
+});
+
+const StepItem = memo(function StepItem(step: Step & Worker) {
+  const { thread, agent, call, summary, outcome, result, advice, image } = step;
   return (
     <Disclosure
       kind={outcome}
       icon={<StepIcon tool={call?.name} outcome={outcome} />}
-      below={outcome === "running" && <LiveOutput thread={thread} />}
+      below={
+        <>
+          {outcome === "running" && <LiveOutput thread={browserOf(thread, agent)} />}
+          {outcome === "unknown" && (
+            <p className="work-body hint">This step was cut off, so it may or may not have happened.</p>
+          )}
+        </>
+      }
       label={
         <>
           <span className="step-summary">{summary}</span>
@@ -88,6 +114,11 @@ const StepItem = memo(function StepItem({
             <pre>{result}</pre>
           </Detail>
         )}
+        {advice?.length ? (
+          <Detail term="Errand’s advice to the model">
+            <pre>{advice.join("\n\n")}</pre>
+          </Detail>
+        ) : null}
         {image && (
           <Detail term="Screenshot">
             <Screenshot thread={thread} image={image} alt="The page after this step" />
@@ -99,7 +130,7 @@ const StepItem = memo(function StepItem({
 });
 
 interface DisclosureProps {
-  kind: "thought" | Step["outcome"];
+  kind: "thought" | "note" | Step["outcome"];
   icon: ReactNode;
   label: ReactNode;
   initiallyOpen?: boolean;
@@ -123,7 +154,7 @@ function Disclosure({ kind, icon, label, initiallyOpen = false, below, children 
   );
 }
 
-function Detail({ term, aside, children }: { term: string; aside?: string; children: ReactNode }) {
+export function Detail({ term, aside, children }: { term: string; aside?: string; children: ReactNode }) {
   return (
     <div>
       <dt>

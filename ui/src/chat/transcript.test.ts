@@ -1,37 +1,8 @@
 import { expect, test } from "vitest";
-import type { EntryBody, Outcome, QuestionKind, RunStatus } from "../generated/protocol";
-import { type Row, transcribe } from "./transcript";
-
-const said = (text: string): EntryBody => ({ type: "user_message", text });
-const replied = (text: string, calls: string[] = [], reasoning = ""): EntryBody => ({
-  type: "model_replied",
-  text,
-  reasoning,
-  calls: calls.map((id) => ({ id, name: `tool_${id}`, arguments: "{}" })),
-  usage: { input_tokens: 100, cached_tokens: 40, output_tokens: 7 },
-});
-const started = (call_id: string): EntryBody => ({ type: "action_started", call_id, summary: `Doing ${call_id}` });
-const finished = (call_id: string, outcome: Outcome = "done", image: string | null = null): EntryBody => ({
-  type: "action_finished",
-  call_id,
-  outcome,
-  summary: `Did ${call_id}`,
-  text: `Result of ${call_id}`,
-  image,
-});
-const asked = (call_id: string, kind: QuestionKind): EntryBody => ({
-  type: "question_asked",
-  call_id,
-  kind,
-  text: "May I?",
-  options: [],
-});
-const approved = (question: number): EntryBody => ({
-  type: "question_answered",
-  question,
-  answer: { type: "approved" },
-});
-const ended = (status: RunStatus): EntryBody => ({ type: "run_finished", status, error: null });
+import type { EntryBody, QuestionKind, ReviewVerdict, TodoStatus } from "../generated/protocol";
+import type { Row } from "./rows";
+import { approved, asked, began, by, ended, finished, replied, said, started } from "./testLog";
+import { transcribe } from "./transcript";
 
 function transcriptOf(...bodies: EntryBody[]) {
   return transcribe(bodies.map((body, index) => ({ seq: index + 1, created_at: 0, body })));
@@ -42,11 +13,20 @@ function outline(row: Row): string {
     case "task":
       return `task: ${row.text}`;
     case "reply":
-      return `${row.final ? "answer" : "remark"}: ${row.text}`;
+      return `${row.doubt ?? (row.final ? "answer" : "remark")}: ${row.text}`;
     case "work":
       return row.items
-        .map((item) => (item.kind === "step" ? `${item.summary} (${item.outcome})` : item.text))
+        .map((item) => {
+          if (item.kind === "step") return `${item.summary} (${item.outcome})`;
+          return item.kind === "note" ? item.topic : item.text;
+        })
         .join(", ");
+    case "crew":
+      return row.jobs.map(({ title, state }) => `${title} (${state})`).join(", ");
+    case "attempt":
+      return `attempt ${row.attempt}/${row.of}`;
+    case "review":
+      return `review: ${row.review.verdict}`;
     case "question":
       return `${row.question.kind}: ${row.answer?.type ?? "no answer"}`;
     case "file":
@@ -85,8 +65,8 @@ test("thoughts and steps share a row until something is said", () => {
 
 test("a step under way is marked, and is unknown if the run ends without its result", () => {
   const log = [replied("", ["a"]), started("a")];
-  expect(transcriptOf(...log).acting).toMatchObject({ summary: "Doing a", call: { name: "tool_a" } });
-  expect(transcriptOf(...log, ended("failed")).acting).toBeUndefined();
+  expect(transcriptOf(...log)).toMatchObject({ doing: "step", rows: [{ items: [{ call: { name: "tool_a" } }] }] });
+  expect(transcriptOf(...log, ended("failed")).doing).toBeUndefined();
   expect(rowsOf(...log, ended("failed"))).toEqual(["Doing a (unknown)", "failed"]);
 });
 
@@ -133,7 +113,7 @@ test("a question waits across runs, until it is answered or its call ends", () =
   expect(rowsOf(...log, finished("a", "stopped"), ended("stopped"))).toEqual(["text: no answer", "stopped"]);
 });
 
-test("rewound entries are left out, even across an earlier rewind, but their tokens still count", () => {
+test("rewound entries are left out, even across an earlier rewind", () => {
   const log: EntryBody[] = [
     said("One"),
     replied("First"),
@@ -147,5 +127,103 @@ test("rewound entries are left out, even across an earlier rewind, but their tok
   expect(rowsOf(...log)).toEqual(["task: One", "answer: First", "task: Two again"]);
   expect(transcriptOf(...log).pending).toBeUndefined();
   expect(rowsOf(...log, { type: "rewound", from: 1 }, said("Anew"))).toEqual(["task: Anew"]);
-  expect(transcriptOf(...log).usage).toEqual({ input_tokens: 200, cached_tokens: 80, output_tokens: 14 });
+});
+
+const planned = (status: TodoStatus, by_person = false, content = "Look"): EntryBody => ({
+  type: "plan_written",
+  todos: [{ content, status, parallel: false }],
+  by_person,
+});
+const writesPlan = (id: string): EntryBody => ({
+  type: "model_replied",
+  text: "",
+  reasoning: "",
+  calls: [{ id, name: "write_todos", arguments: "{}" }],
+  usage: null,
+});
+
+test("writing the plan is a step only if it fails, and its card holds the plan that was approved", () => {
+  const log = [writesPlan("a"), planned("pending"), asked("a", "plan"), planned("pending", true, "Mine"), approved(3)];
+  log.push(
+    finished("a"),
+    writesPlan("b"),
+    planned("completed"),
+    finished("b"),
+    writesPlan("c"),
+    finished("c", "failed"),
+  );
+  expect(rowsOf(...log)).toEqual(["plan: approved", "Did c (failed)"]);
+  const { rows, plan } = transcriptOf(...log);
+  expect(rows[0]).toMatchObject({ plan: [{ content: "Mine", status: "pending" }] });
+  expect(plan).toMatchObject([{ status: "completed" }]);
+});
+
+test("only a completed plan gives way to the next task, and steering is no new task", () => {
+  const next = [ended("done"), said("More")];
+  expect(transcriptOf(began, planned("pending"), ...next).plan).toBeDefined();
+  expect(transcriptOf(began, planned("completed"), said("Faster")).plan).toBeDefined();
+  expect(transcriptOf(began, planned("completed"), ...next).plan).toBeUndefined();
+  expect(rowsOf(began, planned("completed"), ...next)).toEqual(["plan_completed", "task: More"]);
+});
+
+test("a paused run can still be continued after its plan is edited", () => {
+  const log = [began, ended("limited"), planned("pending", true)];
+  expect(rowsOf(...log)).toEqual(["limited", "plan_edited"]);
+  expect(transcriptOf(...log).ending?.seq).toBe(2);
+  expect(transcriptOf(...log, began).ending).toBeUndefined();
+});
+
+const delegated = (agent: number, call_id: string): EntryBody[] => [
+  started(call_id),
+  by(agent, { type: "delegated", call_id, title: `Part ${agent}`, description: "Do it" }),
+];
+const crewAtWork = [replied("", ["a", "b"]), ...delegated(1, "a"), ...delegated(2, "b"), by(1, began)];
+
+test("subagents are cards that keep their own steps, and one that is carried on gets another", () => {
+  const log = [...crewAtWork, by(1, replied("", ["x"])), by(1, started("x"))];
+  expect(rowsOf(...log)).toEqual(["Part 1 (working), Part 2 (queued)"]);
+  expect(transcriptOf(...log)).toMatchObject({ doing: "subagents", rows: [{ jobs: [{ latest: "Doing x" }, {}] }] });
+
+  log.push(by(1, finished("x")), by(1, replied("Found")), by(1, ended("done")), finished("a"));
+  log.push(by(2, began), by(2, ended("failed")), finished("b", "failed"));
+  expect(transcriptOf(...log).doing).toBeUndefined();
+  const first = { result: "Found", rows: [{ items: [{ summary: "Did x" }] }] };
+  expect(transcriptOf(...log).rows).toMatchObject([{ jobs: [first, {}] }]);
+  expect(rowsOf(...log, replied("", ["c"]), ...delegated(2, "c"))).toEqual([
+    "Part 1 (done), Part 2 (failed)",
+    "Part 2 (queued)",
+  ]);
+});
+
+test("a subagent's question outlasts the process, though the others do not", () => {
+  const log = [...crewAtWork, by(1, replied("", ["x"])), asked("x", "text", 1)];
+  expect(rowsOf(...log)).toEqual(["Part 1 (asking), Part 2 (queued)", "text: no answer"]);
+  expect(rowsOf(...log, ended("waiting"))[0]).toBe("Part 1 (asking), Part 2 (stopped)");
+  expect(transcriptOf(...log, by(1, finished("x", "stopped"))).pending).toBeUndefined();
+});
+
+test("in Ralph mode an answer stands only once it has passed", () => {
+  const review = (attempt: number, verdict: ReviewVerdict): EntryBody => {
+    return { type: "reviewed", attempt, of: 3, verdict, parts: [], remark: "", usage: null };
+  };
+  const afresh = { type: "compacted", summary: "", opening: "", keeps_last: false, usage: null } as const;
+  const mode = { plan_first: false, attempts: 3, research: false };
+  const log: EntryBody[] = [{ type: "user_message", text: "Go", mode }, began, replied("One")];
+  expect(rowsOf(...log).at(-1)).toBe("unreviewed: One");
+  expect(transcriptOf(...log).doing).toBe("review");
+
+  log.push(review(1, "failed"), { ...afresh, cause: "next_attempt" }, { ...afresh, cause: "overflow" });
+  log.push(replied("Two"), review(2, "passed"), ended("done"), said("Thanks"), began, replied("Welcome"));
+  expect(rowsOf(...log)).toEqual([
+    "task: Go",
+    "attempt 1/3",
+    "rejected: One",
+    "review: failed",
+    "attempt 2/3",
+    "compacted",
+    "answer: Two",
+    "review: passed",
+    "task: Thanks",
+    "answer: Welcome",
+  ]);
 });

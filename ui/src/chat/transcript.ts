@@ -1,188 +1,122 @@
 // The chat as a pure function of a thread's log.
 
-import type {
-  Answer,
-  Entry,
-  ErrandError,
-  FileInfo,
-  Outcome,
-  Question,
-  QuestionKind,
-  RunStatus,
-  ToolCall,
-  Usage,
-} from "../generated/protocol";
+import type { Entry, QuestionKind, Todo } from "../generated/protocol";
+import { Crew } from "./crew";
+import type { EndingRow, QuestionRow, Row } from "./rows";
+import { Trail } from "./trail";
 
 export interface Transcript {
   rows: Row[];
-  /** Rewound replies count too, as they were paid for. */
-  usage: Usage;
   /** The question that waits for the person. */
   pending?: QuestionRow;
-  /** The step under way. */
-  acting?: Step;
+  /** What the run is busy with, unless it is the model's next reply. */
+  doing?: "step" | "subagents" | "review";
+  /** How the latest run ended, if it can be continued. */
+  ending?: EndingRow;
+  plan?: Todo[];
   /** The persistent profile that the thread browses in. */
   profile?: string;
 }
 
-export type Row = TaskRow | ReplyRow | WorkRow | FileRow | QuestionRow | HandBackRow | EndingRow;
+/** For these, asking is all that the call does. */
+const CARD_ONLY: QuestionKind[] = ["text", "confirmation", "takeover", "plan"];
 
-export interface TaskRow {
-  kind: "task";
-  seq: number;
-  text: string;
-  attachments?: FileInfo[];
-}
-
-export interface ReplyRow {
-  kind: "reply";
-  seq: number;
-  text: string;
-  /** An answer, as opposed to a remark on the way to one. */
-  final: boolean;
-}
-
-/** Thoughts and steps with nothing else between them. */
-export interface WorkRow {
-  kind: "work";
-  seq: number;
-  items: (Thought | Step)[];
-}
-
-export interface Thought {
-  kind: "thought";
-  seq: number;
-  text: string;
-}
-
-export interface Step {
-  kind: "step";
-  seq: number;
-  call?: ToolCall;
-  summary: string;
-  outcome: Outcome | "running";
-  result?: string;
-  image?: string;
-}
-
-export interface FileRow {
-  kind: "file";
-  seq: number;
-  file: FileInfo;
-  /** Where the output folder got its copy. */
-  copy: string | null;
-}
-
-export interface QuestionRow {
-  kind: "question";
-  seq: number;
-  question: Question;
-  /** Absent while it waits, and if the run ended first. */
-  answer?: Answer;
-}
-
-export interface HandBackRow {
-  kind: "handed_back";
-  seq: number;
-}
-
-/** A run that ended without an answer. */
-export interface EndingRow {
-  kind: "ending";
-  seq: number;
-  status: Exclude<RunStatus, "done" | "waiting">;
-  error: ErrandError | null;
-}
-
-/** For these, asking is all that the call does, so its step would only repeat the card. */
-const CARD_ONLY: QuestionKind[] = ["text", "confirmation", "takeover"];
+const DOUBTS = { passed: undefined, failed: "rejected", unclear: "unreviewed" } as const;
 
 export function transcribe(log: Entry[]): Transcript {
-  const rows: Row[] = [];
-  const calls = new Map<string, ToolCall>();
-  const steps = new Map<string, Step>();
-  const shownAsCards = new Set<string>();
-  let pending: QuestionRow | undefined;
-  let acting: Step | undefined;
-  let profile: string | undefined;
-
-  function addWork(item: Thought | Step) {
-    const last = rows.at(-1);
-    if (last?.kind === "work") last.items.push(item);
-    else rows.push({ kind: "work", seq: item.seq, items: [item] });
-  }
-
-  function addStep(seq: number, callId: string, summary: string): Step {
-    const step: Step = { kind: "step", seq, call: calls.get(callId), summary, outcome: "running" };
-    steps.set(callId, step);
-    if (!shownAsCards.has(callId)) addWork(step);
-    return step;
-  }
-
   const entries = withoutRewound(log);
-  for (const { body } of entries) {
-    if (body.type === "question_asked" && CARD_ONLY.includes(body.kind)) shownAsCards.add(body.call_id);
+  const carded = callsWithCards(entries);
+  const main = new Trail((callId) => carded.has(callId));
+  const { rows } = main;
+  const crew = new Crew(rows, (callId) => carded.has(callId));
+  const now: Transcript = { rows };
+  /** While it is, a message steers the task and does not begin another. */
+  let underWay = false;
+  let attempts = 0;
+  let reviewed = 0;
+  let reviewing = false;
+
+  function shelveCompletedPlan(seq: number) {
+    if (!now.plan?.every(({ status }) => status === "completed")) return;
+    main.addWork({ kind: "note", seq, topic: "plan_completed", detail: now.plan });
+    now.plan = undefined;
   }
+
+  const lastReply = () => rows.findLast((row) => row.kind === "reply" || row.kind === "attempt");
 
   for (const { seq, body } of entries) {
+    main.read(seq, body);
     switch (body.type) {
       case "user_message":
+        if (!underWay) shelveCompletedPlan(seq);
         rows.push({ kind: "task", seq, text: body.text, attachments: body.attachments });
+        if (underWay) break;
+        attempts = body.mode?.attempts ?? 0;
+        if (attempts) rows.push({ kind: "attempt", seq, attempt: 1, of: attempts });
         break;
-      case "model_replied":
-        for (const call of body.calls) calls.set(call.id, call);
-        if (body.reasoning.trim()) addWork({ kind: "thought", seq, text: body.reasoning });
-        if (body.text.trim()) rows.push({ kind: "reply", seq, text: body.text, final: body.calls.length === 0 });
+      case "run_started":
+        now.profile = body.profile ?? now.profile;
+        now.ending = undefined;
+        underWay = true;
         break;
-      case "action_started":
-        acting = addStep(seq, body.call_id, body.summary);
-        break;
-      case "action_finished": {
-        const step = steps.get(body.call_id) ?? addStep(seq, body.call_id, body.summary);
-        step.summary = body.summary;
-        step.outcome = body.outcome;
-        step.result = body.text;
-        step.image = body.image ?? step.image;
-        if (acting === step) acting = undefined;
-        if (pending?.question.call_id === body.call_id) pending = undefined;
+      case "model_replied": {
+        const reply = rows.at(-1);
+        reviewing = attempts > 0 && reply?.kind === "reply" && reply.seq === seq && reply.final;
+        if (reviewing && reply?.kind === "reply") reply.doubt = "unreviewed";
         break;
       }
-      case "screenshot_taken": {
-        const step = steps.get(body.call_id);
-        if (step) step.image ??= body.image;
+      case "reviewed": {
+        const reply = lastReply();
+        if (reply?.kind === "reply") reply.doubt = DOUBTS[body.verdict];
+        rows.push({ kind: "review", seq, review: body });
+        [reviewed, reviewing] = [body.attempt, false];
         break;
       }
+      case "compacted":
+        if (body.cause === "next_attempt") rows.push({ kind: "attempt", seq, attempt: reviewed + 1, of: attempts });
+        break;
+      case "plan_written":
+        now.plan = body.todos;
+        if (now.pending?.question.kind === "plan") now.pending.plan = body.todos;
+        else if (body.by_person) main.addWork({ kind: "note", seq, topic: "plan_edited", detail: body.todos });
+        break;
+      case "subagent":
+        crew.read(seq, body.agent, body.body);
+        if (body.body.type === "action_finished" && now.pending?.question.call_id === body.body.call_id) {
+          now.pending = undefined;
+        }
+        break;
+      case "action_finished":
+        crew.endCall(body.call_id);
+        if (now.pending?.question.call_id === body.call_id) now.pending = undefined;
+        break;
       case "question_asked":
-        pending = { kind: "question", seq, question: body };
-        rows.push(pending);
+        now.pending = { kind: "question", seq, question: body, plan: body.kind === "plan" ? now.plan : undefined };
+        rows.push(now.pending);
         break;
       case "question_answered":
-        if (pending?.seq === body.question) {
-          pending.answer = body.answer;
-          pending = undefined;
+        if (now.pending?.seq === body.question) {
+          now.pending.answer = body.answer;
+          now.pending = undefined;
         }
         break;
       case "run_finished":
+        crew.endRun();
         if (body.status === "waiting") break;
-        if (acting) acting.outcome = "unknown";
-        acting = pending = undefined;
-        if (body.status !== "done") rows.push({ kind: "ending", seq, status: body.status, error: body.error });
-        break;
-      case "handed_back":
-        rows.push({ kind: "handed_back", seq });
-        break;
-      case "run_started":
-        profile = body.profile ?? profile;
+        now.pending = undefined;
+        underWay = reviewing = false;
+        if (body.status === "done") break;
+        now.ending = { kind: "ending", seq, status: body.status, error: body.error };
+        rows.push(now.ending);
         break;
       case "file_presented":
         rows.push({ kind: "file", seq, file: body.file, copy: body.copy });
         break;
-      case "plan_written":
-      case "subagent":
-      case "delegated":
-      case "compacted":
-      case "reviewed":
+      case "action_started":
+      case "screenshot_taken":
+      case "handed_back":
       case "reopened":
+      case "delegated":
       case "private_site_read":
       case "rewound":
         break;
@@ -190,7 +124,12 @@ export function transcribe(log: Entry[]): Transcript {
         body satisfies never;
     }
   }
-  return { rows, usage: totalUsage(log), pending, acting, profile };
+
+  if (now.pending?.question.asker) crew.markAsking(now.pending.question.asker.agent);
+  if (crew.atWork) now.doing = "subagents";
+  else if (main.acting) now.doing = "step";
+  else if (reviewing) now.doing = "review";
+  return now;
 }
 
 function withoutRewound(log: Entry[]): Entry[] {
@@ -203,13 +142,11 @@ function withoutRewound(log: Entry[]): Entry[] {
   return kept;
 }
 
-function totalUsage(log: Entry[]): Usage {
-  const total = { input_tokens: 0, cached_tokens: 0, output_tokens: 0 };
-  for (const { body } of log) {
-    if (body.type !== "model_replied" || !body.usage) continue;
-    total.input_tokens += body.usage.input_tokens;
-    total.cached_tokens += body.usage.cached_tokens;
-    total.output_tokens += body.usage.output_tokens;
+function callsWithCards(entries: Entry[]): Set<string> {
+  const ids = new Set<string>();
+  for (const { body } of entries) {
+    if (body.type === "question_asked" && CARD_ONLY.includes(body.kind)) ids.add(body.call_id);
+    if (body.type === "subagent" && body.body.type === "delegated") ids.add(body.body.call_id);
   }
-  return total;
+  return ids;
 }

@@ -53,6 +53,7 @@ export function LinesField({ label, hint, lines, onChange, ...rest }: LinesField
 }
 
 interface NumberFieldProps extends Labelled {
+  id?: string;
   value: number | null;
   min: number;
   max: number;
@@ -65,8 +66,9 @@ interface NumberFieldProps extends Labelled {
 }
 
 /** The form checks the range, so half-typed numbers are left alone. */
-export function NumberField({ label, hint, value, unit, empty, onChange, ...rest }: NumberFieldProps) {
-  const id = useId();
+export function NumberField({ id: given, label, hint, value, unit, empty, onChange, ...rest }: NumberFieldProps) {
+  const generated = useId();
+  const id = given ?? generated;
   return (
     <SettingRow id={id} label={label} hint={hint}>
       <span className="number-field" data-unit={unit}>

@@ -1,9 +1,10 @@
 import { NumberField } from "../controls/fields";
 import type { ModelSettings, Price } from "../generated/protocol";
+import { PRICE_ID } from "../shell/focus";
 
 const UNKNOWN: Price = { input: null, cached: null, output: null };
 const PARTS = [
-  { part: "input", label: "Price of input", hint: "For a million tokens. Only the cost limit uses these." },
+  { part: "input", label: "Price of input", hint: "For a million tokens. The meter and the cost limit use these." },
   { part: "cached", label: "Price of cached input", hint: "If unknown, it counts as other input." },
   { part: "output", label: "Price of output", hint: "Reasoning included." },
 ] as const;
@@ -22,6 +23,7 @@ export function Prices({
   return PARTS.map(({ part, label, hint }) => (
     <NumberField
       key={`${part} ${model.name}`}
+      id={part === "input" ? PRICE_ID : undefined}
       label={label}
       hint={hint}
       unit="USD"

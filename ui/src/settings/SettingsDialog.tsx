@@ -1,4 +1,16 @@
-import { Cpu, Folder, Globe, KeyRound, ListChecks, type LucideIcon, ShieldCheck, SunMoon, Wrench } from "lucide-react";
+import {
+  Brain,
+  Cpu,
+  Folder,
+  Gauge,
+  Globe,
+  KeyRound,
+  ListChecks,
+  type LucideIcon,
+  ShieldCheck,
+  SunMoon,
+  Wrench,
+} from "lucide-react";
 import { Tabs } from "radix-ui";
 import { type FormEvent, type ReactNode, type SubmitEvent, useLayoutEffect, useState } from "react";
 import { flushSync } from "react-dom";
@@ -7,25 +19,38 @@ import { Dialog } from "../controls/Dialog";
 import { ErrorNote } from "../controls/ErrorNote";
 import type { SettingsView } from "../generated/protocol";
 import { LoginsSection } from "../logins/LoginsSection";
+import { MemorySection } from "../memory/MemorySection";
 import { showTheme } from "../shell/useTheme";
 import { saveSettings } from "../state/actions";
 import { type SettingsSection, useSession } from "../state/stores";
 import { useAttempt } from "../state/useAttempt";
 import { savedConnection, withConnection } from "./Connection";
 import { FilesSection } from "./FilesSection";
+import { RunsSection } from "./RunsSection";
 import { tidied } from "./safety";
 import { ApprovalsSection, SitesSection } from "./safetySections";
 import { AppearanceSection, BrowserSection, ModelSection, type SectionProps, ToolsSection } from "./sections";
 import "./SettingsDialog.css";
 
-/** A section with a `Body` edits the draft that Save stores. */
-const SECTIONS: { id: SettingsSection; name: string; icon: LucideIcon; Body?: (props: SectionProps) => ReactNode }[] = [
+interface Section {
+  id: SettingsSection;
+  name: string;
+  icon: LucideIcon;
+  /** Edits the draft that Save stores. */
+  Body?: (props: SectionProps) => ReactNode;
+  /** Makes its changes at once. */
+  Direct?: () => ReactNode;
+}
+
+const SECTIONS: Section[] = [
   { id: "model", name: "Model", icon: Cpu, Body: ModelSection },
-  { id: "logins", name: "Logins", icon: KeyRound },
+  { id: "logins", name: "Logins", icon: KeyRound, Direct: LoginsSection },
   { id: "agent", name: "Approvals", icon: ShieldCheck, Body: ApprovalsSection },
+  { id: "runs", name: "Runs", icon: Gauge, Body: RunsSection },
   { id: "sites", name: "Sites", icon: ListChecks, Body: SitesSection },
   { id: "browser", name: "Browser", icon: Globe, Body: BrowserSection },
   { id: "files", name: "Files", icon: Folder, Body: FilesSection },
+  { id: "memory", name: "Memory", icon: Brain, Body: MemorySection },
   { id: "tools", name: "Tools", icon: Wrench, Body: ToolsSection },
   { id: "appearance", name: "Appearance", icon: SunMoon, Body: AppearanceSection },
 ];
@@ -40,6 +65,7 @@ export function SettingsDialog({ view, initialSection }: { view: SettingsView; i
   const [connection, setConnection] = useState(() => savedConnection(view));
   const [edited, setEdited] = useState(false);
   const saving = useAttempt();
+  const Direct = SECTIONS.find(({ id }) => id === section)?.Direct;
 
   useLayoutEffect(() => {
     showTheme(draft.theme);
@@ -103,18 +129,20 @@ export function SettingsDialog({ view, initialSection }: { view: SettingsView; i
               ),
           )}
         </form>
-        <Tabs.Content value="logins" tabIndex={-1} className="settings-body fields">
-          <LoginsSection />
-        </Tabs.Content>
+        {Direct && (
+          <Tabs.Content key={section} value={section} tabIndex={-1} className="settings-body fields">
+            <Direct />
+          </Tabs.Content>
+        )}
         <footer className="fields">
           {saving.error && <ErrorNote error={saving.error} />}
           <div className="button-row">
-            {section === "logins" && (
+            {Direct && (
               <p className="hint">
                 Changes here take effect at once.{edited && " Save is for those in the other sections."}
               </p>
             )}
-            {section === "logins" && !edited ? (
+            {Direct && !edited ? (
               <Button onClick={close}>Done</Button>
             ) : (
               <>

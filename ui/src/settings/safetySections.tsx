@@ -2,7 +2,7 @@ import { Plus } from "lucide-react";
 import { useRef } from "react";
 import { flushSync } from "react-dom";
 import { Button } from "../controls/Button";
-import { Choices, LinesField, NumberField, SwitchField } from "../controls/fields";
+import { Choices, LinesField, SwitchField } from "../controls/fields";
 import type { AskRule } from "../generated/protocol";
 import { Group } from "./Group";
 import { Permissions } from "./Permissions";
@@ -40,36 +40,6 @@ export function ApprovalsSection({ draft, change }: SectionProps) {
           hint="Has the model check actions that would go ahead. It can add a question, never remove one, and costs extra calls."
           checked={safety.model_judge}
           onChange={(model_judge) => change({ safety: { ...safety, model_judge } })}
-        />
-        <NumberField
-          label="Step limit"
-          hint="A run pauses after this many model calls. You can continue it."
-          unit="steps"
-          min={1}
-          max={10_000}
-          value={draft.max_steps}
-          onChange={(max_steps) => change({ max_steps })}
-        />
-        <NumberField
-          label="Time limit"
-          hint="The same, for time at work. Waiting for you does not count."
-          unit="minutes"
-          min={1}
-          max={10_000}
-          step="any"
-          value={draft.max_minutes}
-          onChange={(max_minutes) => change({ max_minutes })}
-        />
-        <NumberField
-          label="Cost limit"
-          hint="The same, for money. It needs the model’s price, under Model."
-          unit="USD"
-          min={0.001}
-          max={10_000}
-          step="any"
-          value={draft.max_cost}
-          empty={{ means: "None", onEmpty: () => change({ max_cost: null }) }}
-          onChange={(max_cost) => change({ max_cost })}
         />
       </div>
     </>

@@ -1,12 +1,13 @@
 import { AppWindow, Eye, Folder, type LucideIcon, PanelRightClose } from "lucide-react";
 import { Tabs } from "radix-ui";
+import { BrowserPicker } from "../browser/BrowserPicker";
 import { LiveControls, LiveView } from "../browser/LiveView";
 import { IconButton } from "../controls/Button";
 import { Explorer } from "../files/Explorer";
 import { FilePreview } from "../files/FilePreview";
 import type { ThreadId } from "../generated/protocol";
-import { isOpen } from "../state/mirror";
-import { hideSide, type SideView, showSide } from "../state/side";
+import { isOpen } from "../state/browsers";
+import { hideSide, type SideView, showSide, useShownBrowser } from "../state/side";
 import { useMirror, useSession } from "../state/stores";
 import { COMPOSER_ID, focusField } from "./focus";
 import { keysFor } from "./shortcuts";
@@ -19,7 +20,8 @@ const VIEWS: Record<SideView, { tab: string; label: string; icon: LucideIcon }> 
 };
 
 export function SidePanel({ thread, view }: { thread: ThreadId; view: SideView }) {
-  const browser = useMirror((mirror) => mirror.browsers[thread]);
+  const shown = useShownBrowser(thread);
+  const browser = useMirror((mirror) => mirror.browsers[shown]);
   const running = useMirror((mirror) => mirror.threads[thread]?.activity === "running");
   const path = useSession((session) => session.sides[thread]?.path);
   const { label } = VIEWS[view];
@@ -38,7 +40,7 @@ export function SidePanel({ thread, view }: { thread: ThreadId; view: SideView }
             <Tab view="files" />
             {path !== undefined && <Tab view="preview" />}
           </Tabs.List>
-          {view === "browser" && browser && <LiveControls thread={thread} browser={browser} />}
+          {view === "browser" && browser && <LiveControls thread={shown} browser={browser} />}
           <IconButton
             label={`Hide the ${label.toLowerCase()}`}
             icon={PanelRightClose}
@@ -47,7 +49,8 @@ export function SidePanel({ thread, view }: { thread: ThreadId; view: SideView }
           />
         </header>
         <Tabs.Content value={view} className="side-body" tabIndex={-1}>
-          {view === "browser" && browser && <LiveView thread={thread} browser={browser} />}
+          {view === "browser" && <BrowserPicker thread={thread} shown={shown} />}
+          {view === "browser" && browser && <LiveView key={shown} thread={shown} browser={browser} />}
           {view === "files" && <Explorer thread={thread} current={path} />}
           {view === "preview" && path !== undefined && <FilePreview key={path} thread={thread} path={path} />}
         </Tabs.Content>

@@ -1,10 +1,13 @@
 // What the person can do, as changes to the stores and commands to the engine.
 
+import { flushSync } from "react-dom";
 import { attachedTo, detach, toAttachment } from "../files/attachments";
 import type { Command, Event, KeySource, Settings, ThreadId } from "../generated/protocol";
 import { execute, subscribe } from "../host/commands";
+import { type FieldId, focusField } from "../shell/focus";
 import { toError } from "./errors";
 import { applyEvent, applyLog, without } from "./mirror";
+import { modeOf, passSwitchesTo } from "./modes";
 import { followEvent } from "./side";
 import { NEW_THREAD, type SettingsSection, selectOpenThread, useMirror, useRemembered, useSession } from "./stores";
 
@@ -92,12 +95,13 @@ export async function sendDraft(thread: ThreadId) {
 async function sendMessage(thread: ThreadId, text: string): Promise<ThreadId> {
   const profile = thread === NEW_THREAD ? useSession.getState().newThreadProfile : null;
   const attached = attachedTo(thread);
-  const mode = { plan_first: false, attempts: null, research: false };
+  const mode = modeOf(thread);
   const options = { attachments: await Promise.all(attached.map(toAttachment)), mode };
   const started = await (profile === null
     ? execute({ type: "send_message", thread: thread || null, text, options })
     : execute({ type: "start_in_profile", profile, text, options }));
   detach(thread, attached);
+  if (thread === NEW_THREAD) passSwitchesTo(started);
   // A profile opens all its sign-ins to an errand, so it is chosen afresh for each.
   if (profile !== null) useSession.setState({ newThreadProfile: null });
   return started;
@@ -112,8 +116,11 @@ export function toggleThreads() {
 }
 
 /** Reads the settings afresh, as a browser may have been installed since the last time. */
-export function openSettings(section: SettingsSection) {
-  execute({ type: "read_settings" }).then((view) => useSession.setState({ view, settingsSection: section }), notify);
+export function openSettings(section: SettingsSection, fieldId?: FieldId) {
+  execute({ type: "read_settings" }).then((view) => {
+    flushSync(() => useSession.setState({ view, settingsSection: section }));
+    if (fieldId) focusField(fieldId);
+  }, notify);
 }
 
 export async function saveSettings(settings: Settings, key: KeySource) {

@@ -1,6 +1,7 @@
 // The window's copy of what the engine knows, and the pure functions that keep it current.
 
 import type { BrowserState, Entry, Event, ThreadId, ThreadSummary } from "../generated/protocol";
+import { browserOf, isOpen, threadOf } from "./browsers";
 
 export interface Mirror {
   threads: Record<ThreadId, ThreadSummary>;
@@ -48,7 +49,7 @@ export function applyEvent(mirror: Mirror, event: Event): Mirror {
         ...mirror,
         log: log?.thread === event.thread ? { ...log, entries: merge(log.entries, [event.entry]) } : log,
         replies: endsReply(event.entry) ? without(replies, event.thread) : replies,
-        outputs: endsOutput(event.entry) ? without(outputs, event.thread) : outputs,
+        outputs: outputsAfter(outputs, event.thread, event.entry),
       };
     case "delta": {
       const { text, reasoning } = replies[event.thread] ?? { text: "", reasoning: "" };
@@ -62,8 +63,11 @@ export function applyEvent(mirror: Mirror, event: Event): Mirror {
     }
     case "retrying":
       return { ...mirror, replies: { ...replies, [event.thread]: { text: "", reasoning: "", retry: event } } };
-    case "browser":
-      return { ...mirror, browsers: { ...browsers, [event.thread]: event.state } };
+    case "browser": {
+      const { thread, state } = event;
+      const gone = thread !== threadOf(thread) && !isOpen(state);
+      return { ...mirror, browsers: gone ? without(browsers, thread) : { ...browsers, [thread]: state } };
+    }
     case "memory_changed":
       return mirror;
   }
@@ -86,13 +90,9 @@ function endsReply({ body }: Entry): boolean {
   return body.type === "model_replied" || body.type === "run_finished" || body.type === "rewound";
 }
 
-function endsOutput({ body }: Entry): boolean {
-  return body.type === "action_finished" || body.type === "run_finished";
-}
-
-/** While the person has the browser it counts as open, even with no tab, so that they can hand it back. */
-export function isOpen(browser: BrowserState | undefined): boolean {
-  return browser !== undefined && (browser.tabs.length > 0 || browser.driver !== "agent");
+function outputsAfter(outputs: Mirror["outputs"], thread: ThreadId, { body: outer }: Entry): Mirror["outputs"] {
+  const [agent, { type }] = outer.type === "subagent" ? [outer.agent, outer.body] : [undefined, outer];
+  return type === "action_finished" || type === "run_finished" ? without(outputs, browserOf(thread, agent)) : outputs;
 }
 
 export function without<T>(record: Record<string, T>, key: string): Record<string, T> {

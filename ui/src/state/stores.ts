@@ -2,11 +2,24 @@ import { create } from "zustand";
 import { persist } from "zustand/middleware";
 import type { Accounts, ErrandError, SettingsView, ThreadId } from "../generated/protocol";
 import { emptyMirror, type Mirror } from "./mirror";
+import type { Switches } from "./modes";
 import type { Side } from "./side";
 
 export const useMirror = create<Mirror>(() => emptyMirror);
 
-export type SettingsSection = "model" | "logins" | "agent" | "sites" | "browser" | "files" | "tools" | "appearance";
+export type SettingsSection =
+  | "model"
+  | "logins"
+  | "agent"
+  | "runs"
+  | "sites"
+  | "browser"
+  | "files"
+  | "memory"
+  | "skills"
+  | "servers"
+  | "tools"
+  | "appearance";
 
 interface Session {
   /** Null until the engine has answered. */
@@ -17,6 +30,7 @@ interface Session {
   settingsSection: SettingsSection | null;
   threadsShown: boolean;
   sides: Record<ThreadId, Side>;
+  switches: Record<ThreadId, Partial<Switches>>;
   /** Null until first read. It holds no secret. */
   accounts: Accounts | null;
   /** The persistent profile that the next new thread browses in. */
@@ -32,6 +46,7 @@ export const useSession = create<Session>(() => ({
   settingsSection: null,
   threadsShown: true,
   sides: {},
+  switches: {},
   accounts: null,
   newThreadProfile: null,
   memoryVersion: 0,

@@ -1,0 +1,132 @@
+// What the chat is made of.
+
+import type {
+  Answer,
+  ErrandError,
+  FileInfo,
+  Outcome,
+  Question,
+  Review,
+  RunStatus,
+  Todo,
+  ToolCall,
+} from "../generated/protocol";
+
+export type Row =
+  TaskRow | ReplyRow | WorkRow | FileRow | QuestionRow | HandBackRow | CrewRow | AttemptRow | ReviewRow | EndingRow;
+
+export interface TaskRow {
+  kind: "task";
+  seq: number;
+  text: string;
+  attachments?: FileInfo[];
+}
+
+export interface ReplyRow {
+  kind: "reply";
+  seq: number;
+  text: string;
+  /** An answer, as opposed to a remark on the way to one. */
+  final: boolean;
+  /** In Ralph mode, why the answer does not stand. */
+  doubt?: "unreviewed" | "rejected";
+}
+
+/** Thoughts, steps and notes with nothing else between them. */
+export interface WorkRow {
+  kind: "work";
+  seq: number;
+  items: (Thought | Step | Note)[];
+}
+
+export interface Thought {
+  kind: "thought";
+  seq: number;
+  text: string;
+}
+
+export interface Step {
+  kind: "step";
+  seq: number;
+  call?: ToolCall;
+  summary: string;
+  outcome: Outcome | "running";
+  result?: string;
+  /** What Errand added to the result for the model. */
+  advice?: string[];
+  image?: string;
+}
+
+/** Something that happened between steps. */
+export interface Note {
+  kind: "note";
+  seq: number;
+  topic: "compacted" | "reopened" | "plan_edited" | "plan_completed";
+  detail: string | Todo[];
+}
+
+export interface FileRow {
+  kind: "file";
+  seq: number;
+  file: FileInfo;
+  /** Where the output folder got its copy. */
+  copy: string | null;
+}
+
+export interface QuestionRow {
+  kind: "question";
+  seq: number;
+  question: Question;
+  /** Absent while it waits, and if the run ended first. */
+  answer?: Answer;
+  /** For a question about the plan, the plan as it stood when it was answered. */
+  plan?: Todo[];
+}
+
+export interface HandBackRow {
+  kind: "handed_back";
+  seq: number;
+}
+
+/** Subagents that were given their tasks together. */
+export interface CrewRow {
+  kind: "crew";
+  seq: number;
+  jobs: Job[];
+}
+
+/** One task of a subagent's. A subagent that is carried on has several. */
+export interface Job {
+  seq: number;
+  agent: number;
+  title: string;
+  description: string;
+  state: "queued" | "working" | "asking" | Exclude<RunStatus, "waiting">;
+  /** Its thoughts, steps and remarks. */
+  rows: Row[];
+  /** The summary of its latest step. */
+  latest?: string;
+  result?: string;
+  error?: ErrandError;
+}
+
+export interface AttemptRow {
+  kind: "attempt";
+  seq: number;
+  attempt: number;
+  of: number;
+}
+
+export interface ReviewRow {
+  kind: "review";
+  seq: number;
+  review: Review;
+}
+
+/** A run that ended without an answer. */
+export interface EndingRow {
+  kind: "ending";
+  seq: number;
+  status: Exclude<RunStatus, "done" | "waiting">;
+  error: ErrandError | null;
+}

@@ -1,0 +1,26 @@
+// The composer's switches. Each thread keeps what the person has set, and the rest follow the settings.
+
+import type { Settings, TaskMode, ThreadId } from "../generated/protocol";
+import { without } from "./mirror";
+import { NEW_THREAD, useSession } from "./stores";
+
+export const MOST_ATTEMPTS = 20;
+
+export type Switches = Pick<Settings, "plan_first" | "ralph" | "ralph_attempts">;
+
+export function setSwitches(thread: ThreadId, part: Partial<Switches>) {
+  useSession.setState(({ switches }) => ({ switches: { ...switches, [thread]: { ...switches[thread], ...part } } }));
+}
+
+/** A new thread takes its switches with it, and the next one starts from the settings again. */
+export function passSwitchesTo(thread: ThreadId) {
+  useSession.setState(({ switches }) => ({
+    switches: { ...without(switches, NEW_THREAD), [thread]: switches[NEW_THREAD] ?? {} },
+  }));
+}
+
+export function modeOf(thread: ThreadId): TaskMode {
+  const { view, switches } = useSession.getState();
+  const { plan_first = false, ralph, ralph_attempts = 1 } = { ...view?.settings, ...switches[thread] };
+  return { plan_first, attempts: ralph ? ralph_attempts : null, research: false };
+}
