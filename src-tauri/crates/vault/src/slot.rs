@@ -41,6 +41,10 @@ impl Slot {
         Self { account: format!("login {id}") }
     }
 
+    pub fn server(id: &str) -> Self {
+        Self { account: format!("MCP server {id}") }
+    }
+
     /// Each home has a key of its own, so that two homes cannot overwrite each other's.
     pub fn sign_in_key(home_id: &str) -> Self {
         Self { account: format!("sign-in key {home_id}") }

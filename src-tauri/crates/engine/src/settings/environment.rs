@@ -17,8 +17,9 @@ const CHROMIUM: &str = "ERRAND_CHROMIUM";
 const CONTEXT: &str = "ERRAND_CONTEXT";
 const HOME: &str = "ERRAND_HOME";
 const MODEL: &str = "ERRAND_MODEL";
+const PERSON_HOME: &str = "HOME";
 
-/// The `ERRAND_*` variables and the services' own key variables. An empty one counts as unset.
+/// The `ERRAND_*` variables, `HOME` and the services' own key variables. An empty one counts as unset.
 #[derive(Clone)]
 pub struct Environment {
     variables: Arc<BTreeMap<String, OsString>>,
@@ -35,7 +36,7 @@ impl Environment {
         let mut variables: BTreeMap<String, OsString> = named.collect();
         variables.retain(|name, value| {
             let is_ours = name.starts_with("ERRAND_") || presets::HOSTED.iter().any(|known| known.variable == name);
-            is_ours && !value.to_string_lossy().trim().is_empty()
+            (is_ours || name == PERSON_HOME) && !value.to_string_lossy().trim().is_empty()
         });
         Self { variables: Arc::new(variables) }
     }
@@ -47,6 +48,10 @@ impl Environment {
             let next_step = "Set ERRAND_HOME to the full path of a folder.";
             Error::new(ErrorCode::Storage, "Errand cannot tell where to keep its data.", next_step)
         })
+    }
+
+    pub(super) fn person_home(&self) -> Option<PathBuf> {
+        self.variables.get(PERSON_HOME).map(PathBuf::from).filter(|home| home.is_absolute())
     }
 
     pub(super) fn has(&self, name: &str) -> bool {

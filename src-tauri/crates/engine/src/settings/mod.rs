@@ -36,6 +36,11 @@ impl Configuration {
         Self { environment, store }
     }
 
+    /// The person's own home folder, as opposed to Errand's.
+    pub fn person_home(&self) -> Option<std::path::PathBuf> {
+        self.environment.person_home()
+    }
+
     pub fn settings(&self) -> Result<Settings, Error> {
         self.environment.apply(self.store.read_settings()?)
     }
