@@ -152,8 +152,10 @@ fn slides_follow_the_show_and_charts_give_their_data() {
 
 #[test]
 fn a_page_loses_its_scripts_and_hidden_text() {
-    let page = "<title>Tab</title><style>.aside, #x { display: none } @media print { .screen { display: none } }</style>\
-        <script>unseen()</script><h1>Prices</h1><p class=screen>Shown <a href='https://shop.example/'>here</a>.\
+    let page = "<title>Tab</title><style>.aside, #x { display: none } @media print { .screen { display: none } }\
+        .tab { display: none } .tab.open { display: block }</style>\
+        <script>unseen()</script><div style='font-size: 0'><h1 class='tab open' style='font-size: 2rem'>Prices</h1></div>\
+        <p style='font-size: 0'>unseen<p class=screen>Shown <a href='https://shop.example/'>here</a>.\
         <span hidden>unseen</span><b style='DISPLAY : none !important'>unseen</b><i class='wide aside'>unseen</i>\
         <img alt=Logo src='data:image/png;base64,AAAA'><table><tr><td colspan=2>Item<td>Price<tr hidden><td>unseen\
         <tr><td rowspan=2>Tea<td>Green<td>4.20<tr><td>Black<td>3.90</table>";

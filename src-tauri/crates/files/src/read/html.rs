@@ -20,8 +20,9 @@ const WIDEST_SPAN: usize = 50;
 const UNSEEN: [&str; 10] =
     ["head", "script", "style", "template", "noscript", "svg", "iframe", "object", "datalist", "title"];
 /// Declarations, without their spaces.
-const HIDING: [&str; 6] =
-    ["display:none", "visibility:hidden", "opacity:0", "font-size:0", "font-size:0px", "color:transparent"];
+const HIDING: [&str; 4] = ["display:none", "visibility:hidden", "opacity:0", "color:transparent"];
+/// Emails set these on whole layouts, whose inner elements have sizes of their own.
+const SIZELESS: [&str; 2] = ["font-size:0", "font-size:0px"];
 
 pub(super) fn text(html: &str) -> Result<String, Error> {
     let tree = parse(html)?;
@@ -103,16 +104,21 @@ impl Hiding {
     fn of(tree: &Tree) -> Self {
         let styles = nodes(tree.root()).filter(|(node, _)| node.tag_name() == Some("style"));
         let css: String = styles.filter_map(|(style, _)| Some(style.first_child()?.text()?.to_string())).collect();
-        let (mut selectors, mut depth) = (HashSet::new(), 0_usize);
+        let (mut hidden, mut revealed, mut depth) = (HashSet::new(), HashSet::new(), 0_usize);
         for rule in css.split('}') {
             let opened = rule.matches('{').count();
-            // A rule inside `@media` holds only for some screens, or for print.
-            if let Some((names, _)) = rule.split_once('{').filter(|(_, body)| depth + opened == 1 && conceals(body)) {
-                selectors.extend(names.split(',').map(|name| name.trim().to_owned()));
+            let (selectors, body) = rule.rsplit_once('{').unwrap_or_default();
+            if !declares(body, &HIDING) && ["display", "visibility", "opacity"].iter().any(|name| body.contains(name)) {
+                // As `.tab.active` may undo `.tab`.
+                let names = selectors.replace('.', " .").replace('#', " #");
+                revealed.extend(names.split([' ', ',', ':', '[', '>', '\n']).map(str::to_owned));
+            } else if depth + opened == 1 && declares(body, &HIDING) {
+                // A rule inside `@media` holds only for some screens, or for print.
+                hidden.extend(selectors.split(',').map(|name| name.trim().to_owned()));
             }
             depth = (depth + opened).saturating_sub(1);
         }
-        Self(selectors)
+        Self(&hidden - &revealed)
     }
 
     fn hides(&self, node: &Node) -> bool {
@@ -120,17 +126,19 @@ impl Hiding {
             let listed = |name: &str| self.0.contains(&format!("{mark}{name}"));
             node.attr(attribute).is_some_and(|names| names.split_whitespace().any(listed))
         };
+        let styled = |any: &[&str]| node.attr("style").is_some_and(|style| declares(&style, any));
         node.tag_name().is_some_and(|tag| UNSEEN.contains(&tag))
             || node.attr("hidden").is_some()
-            || node.attr("style").is_some_and(|style| conceals(&style))
+            || styled(&HIDING)
+            || styled(&SIZELESS) && children(node).all(|child| child.tag_name().is_none())
             || named("class", '.')
             || named("id", '#')
     }
 }
 
-fn conceals(style: &str) -> bool {
+fn declares(style: &str, any: &[&str]) -> bool {
     let style = style.to_lowercase().replace(char::is_whitespace, "").replace("!important", "");
-    style.split(';').any(|declaration| HIDING.contains(&declaration))
+    style.split(';').any(|declaration| any.contains(&declaration))
 }
 
 /// A table that holds another lays a page out.

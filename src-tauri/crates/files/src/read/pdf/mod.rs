@@ -44,7 +44,7 @@ pub fn pdf_text(bytes: &[u8]) -> Result<String, Error> {
             (_, true) => {
                 Err(unreadable("its fonts do not say which letters they draw. Only a picture of it can be read"))
             }
-            _ => Err(unreadable("it holds no text, so it is a scan or is blank. Only a picture of it can be read")),
+            _ => Err(unreadable("it holds no text. It is probably a scan, or else is blank or damaged")),
         }
     })
 }
