@@ -5,9 +5,8 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use errand_protocol::{Error, ErrorCode, ThreadId};
-use tauri::ipc::Response;
-use tauri::{State, WebviewWindow, Wry};
+use errand_protocol::{Command, Error, ErrorCode, ExportFormat, Response, ThreadId};
+use tauri::{Manager, State, Url, WebviewWindow, Wry, ipc};
 use tauri_plugin_dialog::{DialogExt, FileDialogBuilder, FilePath};
 
 use crate::bridge::Bridge;
@@ -21,8 +20,18 @@ pub(crate) async fn choose_files(window: WebviewWindow) -> Result<Vec<PathBuf>, 
 
 #[tauri::command]
 pub(crate) async fn choose_folder(window: WebviewWindow) -> Result<Option<PathBuf>, Error> {
-    let dialog = dialog(&window, "Choose a folder");
+    let dialog = dialog(&window, "Choose a folder").set_directory(window.path().home_dir().unwrap_or_default());
     blocking(|| Ok(dialog.blocking_pick_folder().and_then(on_disk))).await
+}
+
+/// The files on the clipboard, which WebKitGTK hides from the page. Not being async, it runs on GTK's thread.
+#[tauri::command]
+pub(crate) fn copied_files() -> Vec<PathBuf> {
+    #[cfg(target_os = "linux")]
+    let addresses = gtk::Clipboard::get(&gtk::gdk::SELECTION_CLIPBOARD).wait_for_uris();
+    #[cfg(not(target_os = "linux"))]
+    let addresses: [String; 0] = [];
+    addresses.iter().filter_map(|address| Url::parse(address).ok()?.to_file_path().ok()).collect()
 }
 
 /// The size of a file that is about to be attached, so that a refusal need not wait for the message.
@@ -45,8 +54,8 @@ pub(crate) async fn preview_bytes(
     bridge: State<'_, Bridge>,
     thread: ThreadId,
     path: String,
-) -> Result<Response, Error> {
-    Ok(Response::new(bridge.engine()?.preview_bytes(&thread, path).await?))
+) -> Result<ipc::Response, Error> {
+    Ok(ipc::Response::new(bridge.engine()?.preview_bytes(&thread, path).await?))
 }
 
 /// Answers whether it was saved, which it is not if the person cancels.
@@ -59,17 +68,46 @@ pub(crate) async fn save_file_as(
 ) -> Result<bool, Error> {
     let engine = bridge.engine()?.clone();
     engine.locate_file(&thread, &path)?;
-    let dialog = dialog(&window, "Save as").set_file_name(name_of(Path::new(&path)));
+    let dialog = save_dialog(&window, name_of(Path::new(&path)));
     blocking(move || {
         let Some(copy) = dialog.blocking_save_file().and_then(on_disk) else { return Ok(false) };
         // A command may have put a link in the file's place while the dialog was open.
         let file = engine.locate_file(&thread, &path)?;
         // Copying a file onto itself would empty it.
         if copy.canonicalize().ok().as_ref() != Some(&file) {
-            let next_step = "Choose another folder, or check that the disk has room.";
-            std::fs::copy(&file, &copy).map_err(|error| failed(&copy, "saved", error, next_step))?;
+            std::fs::copy(&file, &copy).map_err(|error| not_saved(&copy, error))?;
         }
         Ok(true)
+    })
+    .await
+}
+
+/// Answers as `save_file_as` does.
+#[tauri::command]
+pub(crate) async fn export_thread(
+    window: WebviewWindow,
+    bridge: State<'_, Bridge>,
+    thread: ThreadId,
+    format: ExportFormat,
+) -> Result<bool, Error> {
+    let engine = bridge.engine()?;
+    let listed = engine.execute(Command::ListThreads { search: None }).await?;
+    let exported = engine.execute(Command::ExportThread { thread: thread.clone(), format }).await?;
+    let (Response::ListThreads(threads), Response::ExportThread(text)) = (listed, exported) else {
+        return Err(Error::new(ErrorCode::Internal, "The thread was not exported.", "Try again."));
+    };
+    let title = threads.iter().find(|summary| summary.id == thread).map_or("", |summary| &summary.title);
+    let plain: String =
+        title.chars().take(60).map(|letter| if letter.is_alphanumeric() { letter } else { ' ' }).collect();
+    let stem = Vec::from_iter(plain.split_whitespace()).join(" ");
+    let extension = match format {
+        ExportFormat::Html => "html",
+        ExportFormat::JsonLines => "jsonl",
+    };
+    let dialog = save_dialog(&window, format!("{}.{extension}", if stem.is_empty() { "Thread" } else { &stem }));
+    blocking(move || {
+        let Some(file) = dialog.blocking_save_file().and_then(on_disk) else { return Ok(false) };
+        std::fs::write(&file, text).map(|()| true).map_err(|error| not_saved(&file, error))
     })
     .await
 }
@@ -106,12 +144,21 @@ fn dialog(window: &WebviewWindow, title: &str) -> FileDialogBuilder<Wry> {
     window.dialog().file().set_parent(window).set_title(title)
 }
 
+fn save_dialog(window: &WebviewWindow, name: String) -> FileDialogBuilder<Wry> {
+    let folder = window.path().download_dir().or_else(|_| window.path().home_dir());
+    dialog(window, "Save as").set_directory(folder.unwrap_or_default()).set_file_name(name)
+}
+
 fn on_disk(chosen: FilePath) -> Option<PathBuf> {
     chosen.into_path().ok()
 }
 
 fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+}
+
+fn not_saved(file: &Path, error: std::io::Error) -> Error {
+    failed(file, "saved", error, "Choose another folder, or check that the disk has room.")
 }
 
 fn failed(file: &Path, deed: &str, error: impl Display, next_step: &str) -> Error {

@@ -1,5 +1,6 @@
 //! The real `errand-desktop`, on a display, a session bus and a home of its own, driven through WebDriver.
 
+mod input;
 mod page;
 mod processes;
 
@@ -37,7 +38,7 @@ impl Display {
 
 /// A person's computer. The windows opened on it, one after another, share its home with the CLI.
 pub struct Desktop {
-    _display: Display,
+    display: Display,
     _bus: Keyring,
     pub home: Home,
 }
@@ -59,10 +60,10 @@ impl Desktop {
             ("LANG", "C.UTF-8".into()),
             ("XDG_RUNTIME_DIR", home.folder().into()),
         ];
-        Self { home: home.with(own).with(bus.environment()).with(variables), _display: display, _bus: bus }
+        Self { home: home.with(own).with(bus.environment()).with(variables), display, _bus: bus }
     }
 
-    /// The addresses handed to the person's own browser, one a line.
+    /// The addresses and files handed to the person's own programs, one a line.
     pub fn opened_links(&self) -> String {
         std::fs::read_to_string(self.home.folder().join("opened")).unwrap_or_default()
     }

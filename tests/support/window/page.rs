@@ -83,6 +83,32 @@ impl Window {
         self.expect(&format!("the right pixels in {place}"), capture).await
     }
 
+    /// Waits until `text` shows in the first frame that matches `frame`, and returns all that shows there.
+    pub async fn sees_in_frame(&self, frame: &str, text: &str) -> String {
+        let read = async || {
+            self.client.find(Locator::Css(frame)).await.ok()?.enter_frame().await.ok()?;
+            let shown = self.client.execute("return document.body.innerText", vec![]).await;
+            self.client.enter_parent_frame().await.unwrap();
+            shown.ok()?.as_str().filter(|shown| shown.contains(text)).map(str::to_owned)
+        };
+        self.expect(&format!("{text:?} in {frame}"), read).await
+    }
+
+    /// The methods act within the first frame that matches `frame` for as long as `work` runs.
+    pub async fn in_frame(&self, frame: &str, work: impl Future<Output = ()>) {
+        self.client.find(Locator::Css(frame)).await.unwrap().enter_frame().await.unwrap();
+        work.await;
+        self.client.enter_parent_frame().await.unwrap();
+    }
+
+    /// Where `SCREENSHOTS` names a folder, saves a picture of the window there, for a person to look at.
+    pub async fn photograph(&self, name: &str) {
+        let Some(folder) = std::env::var_os("SCREENSHOTS") else { return };
+        self.holds("document.getAnimations().every(motion => motion.effect.target.matches('.spinner'))").await;
+        let file = std::path::Path::new(&folder).join(format!("{name}.png"));
+        std::fs::write(file, self.client.screenshot().await.unwrap()).unwrap();
+    }
+
     async fn field(&self, label: &str) -> Element {
         let labelled = format!("[@aria-label={label:?} or @id=//label[normalize-space()={label:?}]/@for]");
         let path = format!("//*[self::input or self::textarea]{labelled}");

@@ -3,7 +3,7 @@
 import type { ClipboardEvent } from "react";
 import { create } from "zustand";
 import type { Attachment, ErrandError, ThreadId } from "../generated/protocol";
-import { chooseFiles, measureFile } from "../host/files";
+import { chooseFiles, copiedFiles, measureFile } from "../host/files";
 import { COMPOSER_ID, focusField } from "../shell/focus";
 import { toError } from "../state/errors";
 import { nameOf, sizeInWords } from "./names";
@@ -78,10 +78,26 @@ const refusal = (cause: string, next_step: string): ErrandError => ({ code: "inv
 export const attachChosen = (thread: ThreadId) => attach(thread, chooseFiles());
 
 export function attachPasted(thread: ThreadId, event: ClipboardEvent) {
-  const { files } = event.clipboardData;
-  if (files.length === 0) return;
+  const files = pastedFiles(event.clipboardData);
+  if (!files) return;
   event.preventDefault();
-  attach(thread, [...files]);
+  attach(thread, files);
+}
+
+/** WebKitGTK gives a paste no files: it reports copied ones as an empty list of addresses, and a picture as nothing. */
+function pastedFiles(pasted: DataTransfer): Source[] | Promise<Source[]> | undefined {
+  const hasText = pasted.getData("text/plain") !== "";
+  // Cells copied from a spreadsheet come with a picture of themselves.
+  if (hasText && pasted.types.includes("text/html")) return undefined;
+  if (pasted.files.length > 0) return [...pasted.files];
+  if (pasted.types.includes("text/uri-list") && !pasted.getData("text/uri-list")) return copiedFiles();
+  return hasText ? undefined : copiedPictures();
+}
+
+async function copiedPictures(): Promise<File[]> {
+  const items = await navigator.clipboard.read().catch(() => []);
+  const pictures = items.filter(({ types }) => types.includes("image/png"));
+  return Promise.all(pictures.map(async (item) => new File([await item.getType("image/png")], "Pasted image.png")));
 }
 
 export async function toAttachment({ name, source }: Attached): Promise<Attachment> {

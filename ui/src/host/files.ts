@@ -2,7 +2,7 @@
 
 import { invoke } from "@tauri-apps/api/core";
 import { listen, TauriEvent } from "@tauri-apps/api/event";
-import type { ThreadId } from "../generated/protocol";
+import type { ExportFormat, ThreadId } from "../generated/protocol";
 
 /** One of a thread's files, by its path in the thread's folder. */
 export interface ThreadFile {
@@ -12,12 +12,16 @@ export interface ThreadFile {
 
 export const chooseFiles = () => invoke<string[]>("choose_files");
 export const chooseFolder = () => invoke<string | null>("choose_folder");
+export const copiedFiles = () => invoke<string[]>("copied_files");
 /** Rejects for a folder. */
 export const measureFile = (path: string) => invoke<number>("measure_file", { path });
 
 export const previewBytes = ({ thread, path }: ThreadFile) => invoke<ArrayBuffer>("preview_bytes", { thread, path });
 /** False if the person cancels. */
 export const saveFileAs = ({ thread, path }: ThreadFile) => invoke<boolean>("save_file_as", { thread, path });
+/** False if the person cancels. */
+export const exportThread = (thread: ThreadId, format: ExportFormat) =>
+  invoke<boolean>("export_thread", { thread, format });
 export const openFile = ({ thread, path }: ThreadFile) => invoke<void>("open_file", { thread, path });
 export const showInFolder = ({ thread, path }: ThreadFile) => invoke<void>("show_in_folder", { thread, path });
 

@@ -23,6 +23,8 @@ const PAGES = `
 async function layOut(file: ThreadFile) {
   const holder = document.createElement("div");
   holder.append(...(await renderDocument(await parseAsync(await previewBytes(file), OPTIONS), OPTIONS)));
+  // A font's name could otherwise end its style sheet, once that is written out as HTML.
+  for (const sheet of holder.querySelectorAll("style")) sheet.textContent = sheet.textContent.replaceAll("<", "\\3c ");
   const pages = [...holder.querySelectorAll<HTMLElement>("section.docx")];
   for (const { style } of pages) style.width ||= `${A4_POINTS}pt`;
   const points = pages.reduce((widest, { style }) => Math.max(widest, Number.parseFloat(style.width)), 0);
