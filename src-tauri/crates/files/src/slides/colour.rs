@@ -40,6 +40,10 @@ impl Colour {
         Some(Self { rgb: rgb.map(|byte| f64::from(byte) / 255.0), alpha: 1.0 })
     }
 
+    pub(super) fn is_pale(self) -> bool {
+        self.hsl().2 > 0.85
+    }
+
     fn modified(self, modifier: Node) -> Self {
         let Some(by) = modifier.fraction("val") else { return self };
         let (hue, saturation, light) = self.hsl();

@@ -1,6 +1,7 @@
 //! Fills and strokes an outline, as inline SVG.
 
 use super::colour::Colour;
+use super::parts::Picture;
 use super::scene::Scene;
 use super::xml::{Element, Node};
 use super::{EMU_PER_PIXEL, pixels};
@@ -69,6 +70,12 @@ impl<'a> Scene<'a> {
     ) -> Option<String> {
         let (id, mut svg) = (self.new_id(), String::new());
         let brush = match fill {
+            Some(fill) if fill.node.name() == "pattFill" || fill.node.at("tile").is_some() => {
+                let ((width, height), tile) = self.tile(fill)?;
+                let size = format!(r#"patternUnits="userSpaceOnUse" width="{width:.2}" height="{height:.2}""#);
+                svg += &format!(r#"<pattern id="{id}" {size}>{tile}</pattern>"#);
+                Some(format!("url(#{id})"))
+            }
             Some(fill) if fill.node.name() == "blipFill" => {
                 let outline: String = paths.iter().filter(|path| path.filled).map(|path| &*path.data).collect();
                 let image = self.image(fill.node, size)?;
@@ -97,18 +104,50 @@ impl<'a> Scene<'a> {
         Some(format!(r#"<svg style="{style}" width="{width:.2}" height="{height:.2}">{svg}</svg>"#))
     }
 
-    fn image(&self, fill: Node, (width, height): (f64, f64)) -> Option<String> {
+    fn image(&self, fill: Node, size: (f64, f64)) -> Option<String> {
+        // A picture may stay upright in a shape that is turned, and then covers the box around it.
+        let upright = fill.parent().filter(|_| fill.flag("rotWithShape") == Some(false));
+        let turn = upright.at("xfrm").number("rot").unwrap_or_default() / 60_000.0;
+        let (sin, cos) = (turn.to_radians().sin().abs(), turn.to_radians().cos().abs());
+        let (width, height) = (size.0 * cos + size.1 * sin, size.0 * sin + size.1 * cos);
+        let centred = format!("translate({} {}) rotate({})", size.0 / 2.0, size.1 / 2.0, -turn);
         let edges = |path| ["l", "t", "r", "b"].map(|edge| fill.at(path).fraction(edge).unwrap_or_default());
         let (crop, inset) = (edges("srcRect"), edges("stretch/fillRect"));
         let place = |length: f64, near: usize| {
             let whole = length * (1.0 - inset[near] - inset[near + 2]) / (1.0 - crop[near] - crop[near + 2]).max(0.001);
-            (length * inset[near] - whole * crop[near], whole)
+            (length * inset[near] - whole * crop[near] - length / 2.0, whole)
         };
         let ((x, width), (y, height)) = (place(width, 0), place(height, 1));
         let opacity = fill.at("blip/alphaModFix").fraction("amt").unwrap_or(1.0);
-        let address = self.parts.picture(fill.at("blip")?)?;
-        let place = format!(r#"x="{x:.2}" y="{y:.2}" width="{width:.2}" height="{height:.2}""#);
+        let address = &self.parts.picture(fill.at("blip")?)?.address;
+        let place = format!(r#"transform="{centred}" x="{x:.2}" y="{y:.2}" width="{width:.2}" height="{height:.2}""#);
         Some(format!(r#"<image {place} opacity="{opacity}" preserveAspectRatio="none" href="{address}"/>"#))
+    }
+
+    /// The size and the drawing of what a fill repeats: a picture, or a hatching.
+    fn tile(&self, Paint { node, given }: Paint) -> Option<((f64, f64), String)> {
+        if let Some(blip) = node.at("blip") {
+            let Picture { address, size } = self.parts.picture(blip)?;
+            let scale = |name| node.at("tile").fraction(name).unwrap_or(1.0).abs();
+            let (width, height) = (size.0 * scale("sx"), size.1 * scale("sy"));
+            let image = format!(
+                r#"<image width="{width:.2}" height="{height:.2}" preserveAspectRatio="none" href="{address}"/>"#
+            );
+            return Some(((width, height), image));
+        }
+        let marks = [
+            ("UpDiag", "M0 8 8 0"),
+            ("DnDiag", "M0 0 8 8"),
+            ("orz", "M0 4H8"),
+            ("ert", "M4 0V8"),
+            ("Grid", "M0 4H8M4 0V8"),
+        ];
+        let name = node.get("prst").unwrap_or_default();
+        let data = marks.iter().find(|(end, _)| name.ends_with(end)).map_or("M1 2h2M5 6h2", |(_, data)| data);
+        let colour =
+            |side| node.at(side).and_then(|it| self.colour(it, given)).map_or("none".to_owned(), |it| it.to_string());
+        let (behind, before) = (colour("bgClr"), colour("fgClr"));
+        Some(((8.0, 8.0), format!(r#"<path d="M0 0H8V8H0Z" fill="{behind}"/><path d="{data}" stroke="{before}"/>"#)))
     }
 
     fn gradient(&self, Paint { node, given }: Paint, id: &str) -> String {

@@ -21,12 +21,19 @@ const MOST_PIXELS_AS_IT_IS: u64 = 16_000_000;
 /// In bytes, of all the pictures in a deck's HTML.
 const ROOM_FOR_PICTURES: usize = 120_000_000;
 
+pub(super) struct Picture {
+    /// A `data:` address.
+    pub address: String,
+    /// In pixels.
+    pub size: (f64, f64),
+}
+
 pub(super) struct Parts<'a> {
     package: &'a Package,
     documents: HashMap<String, Document<'a>>,
     /// By the address of a part's text, which is all that a node knows of its part.
     links: HashMap<*const u8, Vec<Relationship>>,
-    pictures: HashMap<String, OnceCell<Option<String>>>,
+    pictures: HashMap<String, OnceCell<Option<Picture>>>,
     room_for_pictures: Cell<usize>,
     /// Files name the default table style without defining it, since every presentation program knows it.
     table_styles: Option<Document<'static>>,
@@ -84,12 +91,11 @@ impl<'a> Parts<'a> {
         self.root(self.target(links, |link| link.id == id)?)
     }
 
-    /// As a `data:` address.
-    pub(super) fn picture(&self, blip: Node) -> Option<&str> {
+    pub(super) fn picture(&self, blip: Node) -> Option<&Picture> {
         let name = self.target(blip, |link| blip.link("embed") == Some(&link.id))?;
-        let address = self.pictures.get(name)?.get_or_init(|| address_of(self.package.part(name)?)).as_deref()?;
-        self.room_for_pictures.set(self.room_for_pictures.get().checked_sub(address.len())?);
-        Some(address)
+        let picture = self.pictures.get(name)?.get_or_init(|| load(self.package.part(name)?)).as_ref()?;
+        self.room_for_pictures.set(self.room_for_pictures.get().checked_sub(picture.address.len())?);
+        Some(picture)
     }
 
     fn target(&self, from: Node, fits: impl Fn(&Relationship) -> bool) -> Option<&str> {
@@ -98,14 +104,15 @@ impl<'a> Parts<'a> {
     }
 }
 
-fn address_of(bytes: &[u8]) -> Option<String> {
+fn load(bytes: &[u8]) -> Option<Picture> {
     let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().ok()?;
     let (kind, decoder) = (reader.format()?.to_mime_type(), reader.into_decoder().ok()?);
     let (width, height) = decoder.dimensions();
     let is_heavy = bytes.len() > LARGEST_AS_IT_IS && !decoder.color_type().has_alpha();
-    Some(if is_heavy || u64::from(width) * u64::from(height) > MOST_PIXELS_AS_IT_IS {
+    let address = if is_heavy || u64::from(width) * u64::from(height) > MOST_PIXELS_AS_IT_IS {
         format!("data:image/jpeg;base64,{}", BASE64_STANDARD.encode(picture(bytes).ok()?))
     } else {
         format!("data:{kind};base64,{}", BASE64_STANDARD.encode(bytes))
-    })
+    };
+    Some(Picture { address, size: (width.into(), height.into()) })
 }

@@ -43,7 +43,9 @@ pub(super) fn outline(preset: Node, w: f64, h: f64) -> Option<String> {
         "can" | "flowChartMagneticDisk" => {
             let lid = inset(0.25) / 2.0;
             let arc = format!("A{cx} {lid} 0 0 0 {w}");
-            format!("M0 {lid}V{0}{arc} {0}V{lid}A{cx} {lid} 0 0 1 0 {lid}Z", h - lid) + &ellipse(cx, lid, cx, lid)
+            // The rim is drawn there and back, so that it encloses nothing.
+            let rim = format!("M0 {lid}{arc} {lid}A{cx} {lid} 0 0 1 0 {lid}Z");
+            format!("M0 {lid}V{0}{arc} {0}V{lid}A{cx} {lid} 0 0 0 0 {lid}Z{rim}", h - lid)
         }
         "flowChartDocument" => format!("M0 0H{w}V{0}C{cx} {0} {cx} {1} 0 {2}Z", h * 0.8, h * 1.1, h * 0.93),
         "triangle" | "flowChartExtract" => polygon([(0.0, h), (bend, 0.0), (w, h)]),
@@ -105,6 +107,10 @@ pub(super) fn text_margins(preset: Node, w: f64, h: f64) -> [f64; 4] {
         "homePlate" => [0.0, 0.0, inset(0.5) / 2.0, 0.0],
         "rightArrow" => [0.0, h / 4.0, head, h / 4.0],
         "leftArrow" => [head, h / 4.0, 0.0, h / 4.0],
+        "leftRightArrow" => [head, h / 4.0, head, h / 4.0],
+        "upArrow" | "downArrow" | "upDownArrow" => [w / 4.0, 0.0, w / 4.0, 0.0],
+        "hexagon" | "octagon" | "parallelogram" | "trapezoid" | "pentagon" => around(0.12),
+        name if name.starts_with("star") => around(0.25),
         "can" => [0.0, inset(0.25), 0.0, inset(0.25) / 2.0],
         _ => [0.0; 4],
     }

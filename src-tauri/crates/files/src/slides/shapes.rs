@@ -65,10 +65,10 @@ fn pair(node: Option<Node>, first: &str, second: &str) -> (f64, f64) {
     (pixels(node.number(first).unwrap_or_default()), pixels(node.number(second).unwrap_or_default()))
 }
 
-/// Fills the place of something that cannot be drawn.
+/// Fills the place of something that cannot be drawn. Both white and black text can be read on it.
 pub(super) fn stand_in(label: &str) -> String {
-    let style = "position:absolute;inset:0;overflow:hidden;padding:4px;text-align:center;background:#e6e6e6;\
-        border:1px dashed #999;color:#555;font:13px sans-serif";
+    let style = "position:absolute;inset:0;overflow:hidden;padding:4px;text-align:center;background:#bbb;\
+        border:1px dashed #777;color:#222;font:13px sans-serif";
     format!(r#"<div style="{style}">{} (not shown)</div>"#, escape(label))
 }
 

@@ -135,8 +135,9 @@ impl<'a> Scene<'a> {
             let colour = child("buClr").and_then(|own| self.colour(own, None)).or(first.colour());
             let scale = child("buSzPct").fraction("val").unwrap_or(1.0);
             html += &format!(
-                r#"<span style="display:inline-block;box-sizing:border-box;min-width:{}px;padding-inline-end:.25em;text-indent:0;line-height:1;font-size:{scale}em;{}">{}</span>"#,
+                r#"<span style="display:inline-block;box-sizing:border-box;min-width:{}px;padding-inline-end:.25em;text-indent:0;line-height:1;font-size:{scale}em;vertical-align:{:.2}px;{}">{}</span>"#,
                 (-indent).max(0.0),
+                (1.0 - scale) * first.size() * 0.3,
                 colour.map(|colour| format!("color:{colour}")).unwrap_or_default(),
                 escape(mark),
             );

@@ -49,6 +49,20 @@ impl Chart {
         format!("{}. {kind} of {}{range}.", self.title, names.join(", ")).trim_start_matches(". ").to_owned()
     }
 
+    /// Each value with those of its sign before it added, so that bars drawn over one another look stacked.
+    fn running_totals(&self) -> Self {
+        let (mut chart, mut totals) = (self.clone(), vec![[0.0; 2]; self.categories.len()]);
+        for series in &mut chart.series {
+            for (value, totals) in series.values.iter_mut().zip(&mut totals) {
+                let Some(value) = value else { continue };
+                let total = &mut totals[usize::from(*value < 0.0 && self.kind != Kind::Line)];
+                *total += *value;
+                *value = *total;
+            }
+        }
+        chart
+    }
+
     fn values(&self) -> impl Iterator<Item = f64> {
         self.series.iter().flat_map(|series| &series.values).flatten().copied().filter(|value| value.is_finite())
     }
@@ -88,10 +102,25 @@ impl Chart {
     }
 }
 
+/// What a presentation decides about a chart of its own.
+pub(crate) struct Look {
+    /// One for each series, in hex.
+    pub colours: Vec<String>,
+    pub stacked: bool,
+    /// The size of the text, in pixels.
+    pub em: f64,
+}
+
 /// A whole SVG element of that size in pixels, with text in proportion to it.
 pub fn svg(chart: &Chart, width: f64, height: f64) -> String {
     let em = (width / 52.0).min(height / 16.0).clamp(6.0, 18.0);
-    let mut canvas = Canvas { chart, em, shapes: String::new(), left: 0.0, top: 0.0, right: width, bottom: height };
+    svg_like(chart, &Look { colours: COLOURS.map(str::to_owned).into(), stacked: false, em }, width, height)
+}
+
+pub(crate) fn svg_like(chart: &Chart, look: &Look, width: f64, height: f64) -> String {
+    let (chart, em) = (if look.stacked { &chart.running_totals() } else { chart }, look.em);
+    let mut canvas =
+        Canvas { chart, look, em, shapes: String::new(), left: 0.0, top: 0.0, right: width, bottom: height };
     canvas.heading();
     canvas.plot();
     format!(
@@ -106,6 +135,7 @@ pub fn svg(chart: &Chart, width: f64, height: f64) -> String {
 /// The edges close in as the title, the legend and the labels take their room.
 struct Canvas<'a> {
     chart: &'a Chart,
+    look: &'a Look,
     em: f64,
     shapes: String,
     left: f64,
@@ -140,7 +170,9 @@ impl Canvas<'_> {
         }
         if series.len() > 1 || title.is_empty() {
             let mut x = 0.0;
-            for (series, colour) in series.iter().zip(COLOURS.iter().cycle()).filter(|of| !of.0.name.is_empty()) {
+            for (series, colour) in
+                series.iter().zip(self.look.colours.iter().cycle()).filter(|of| !of.0.name.is_empty())
+            {
                 let name = shorten(&series.name, 20.0);
                 let width = (ems(&name) + 2.4) * em;
                 if x > 0.0 && x + width > self.right {
@@ -194,9 +226,16 @@ impl Canvas<'_> {
             }
         }
         let band = (end - start) / chart.categories.len().max(1) as f64;
-        let bar = (band * 0.72 / chart.series.len().max(1) as f64).min(em * 5.0);
-        let labelled = chart.shows_values() && (sideways || widest_value * 0.9 < band / chart.series.len() as f64);
-        for (number, (series, colour)) in chart.series.iter().zip(COLOURS.iter().cycle()).enumerate() {
+        let abreast = if self.look.stacked { 1 } else { chart.series.len().max(1) };
+        let bar = (band * 0.72 / abreast as f64).min(em * 5.0);
+        let labelled = !self.look.stacked
+            && chart.shows_values()
+            && (sideways || widest_value * 0.9 < band / chart.series.len() as f64);
+        let mut layers = Vec::from_iter(chart.series.iter().zip(self.look.colours.iter().cycle()).enumerate());
+        if self.look.stacked {
+            layers.reverse();
+        }
+        for (number, (series, colour)) in layers {
             let points = series.values.iter().take(chart.categories.len()).enumerate().map(|(index, value)| {
                 value.filter(|value| value.is_finite()).map(|value| (start + band * (index as f64 + 0.5), value))
             });
@@ -206,7 +245,7 @@ impl Canvas<'_> {
                 continue;
             }
             for (middle, value) in points.flatten() {
-                let edge = middle + bar * (number as f64 - chart.series.len() as f64 / 2.0);
+                let edge = middle + bar * ((number % abreast) as f64 - abreast as f64 / 2.0);
                 self.rectangle(place(edge + bar * 0.04, level(0.0)), place(edge + bar * 0.96, level(value)), colour);
                 if labelled {
                     let (anchor, gap) = match (sideways, value < 0.0) {
