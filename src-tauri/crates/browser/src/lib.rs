@@ -27,6 +27,7 @@ mod secrets;
 mod state;
 mod storage;
 mod turn;
+mod typeset;
 mod view;
 mod world;
 
