@@ -34,6 +34,16 @@ export type Asker = { agent: number, title: string, };
  */
 export type Attachment = { "type": "path", path: string, } | { "type": "bytes", name: string, base64: string, };
 
+export type BrokenSkill = {
+/**
+ * The path of its SKILL.md, which is also its id.
+ */
+file: string, line: number, message: string, source: SkillSource,
+/**
+ * If it can be edited.
+ */
+text: string | null, };
+
 /**
  * What the person does in the live view. None of it is recorded. Points are fractions of the frame's size.
  */
@@ -417,9 +427,30 @@ model_judge: boolean, };
  */
 export type Secret = string;
 
-export type ServersRequest = { "type": "read" };
+export type ServerInfo = { name: string,
+/**
+ * Its command line or address, with any key masked.
+ */
+summary: string,
+/**
+ * The names of its environment variables or headers. Their values never leave the engine.
+ */
+value_names: Array<string>, state: ServerState, tools: Array<ServerTool>,
+/**
+ * How many more tools it has than Errand offers.
+ */
+tools_left_out: number, };
 
-export type ServersView = Record<symbol, never>;
+/**
+ * As this process knows it.
+ */
+export type ServerState = { "type": "off" } | { "type": "idle" } | { "type": "connected" } | { "type": "failed", error: ErrandError, };
+
+export type ServerTool = { name: string, description: string, };
+
+export type ServersRequest = { "type": "read" } | { "type": "add", json: Secret, } | { "type": "refresh", name: string, } | { "type": "switch", name: string, on: boolean, } | { "type": "remove", name: string, };
+
+export type ServersView = { servers: Array<ServerInfo>, };
 
 export type Settings = { model: ModelSettings, browser: BrowserSettings,
 /**
@@ -520,9 +551,37 @@ code_only: boolean,
  */
 saved_username: string | null, };
 
-export type SkillsRequest = { "type": "read" };
+export type SkillInfo = { id: string, name: string, description: string, source: SkillSource,
+/**
+ * Where the skill of the same name is that this one hides.
+ */
+hides: SkillSource | null, on: boolean,
+/**
+ * Its whole SKILL.md.
+ */
+text: string,
+/**
+ * The paths of its other files.
+ */
+files: Array<string>, };
 
-export type SkillsView = Record<symbol, never>;
+export type SkillSource = "own" | "shared" | "shipped";
+
+export type SkillsRequest = { "type": "read" } | { "type": "save", id: string | null, text: string, } | { "type": "import", path: string, replace: boolean, } | { "type": "switch", name: string, on: boolean, } | { "type": "delete", id: string, };
+
+export type SkillsView = {
+/**
+ * One for each name, in order of precedence.
+ */
+skills: Array<SkillInfo>, broken: Array<BrokenSkill>,
+/**
+ * Where the person's own are kept.
+ */
+folder: string,
+/**
+ * Nothing was imported, because the person has a skill of this name.
+ */
+taken: string | null, };
 
 export type SlidePreview = { html: string, notes: string, hidden: boolean, };
 
