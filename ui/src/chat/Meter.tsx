@@ -17,7 +17,7 @@ export function Meter({ run, thread, working }: Spending & { working: boolean })
   const workedMs = run.workedMs + useTimeSince(working ? run.workingSince : undefined);
   const counted = tokensOf(run) > 0;
   const brief = [
-    limits ? `${steps}/${limits.steps} steps` : `${steps} steps`,
+    limits ? `${steps}/${limits.steps} steps` : `${steps} ${steps === 1 ? "step" : "steps"}`,
     clock(workedMs),
     counted && `${compact.format(tokensOf(run))} tokens`,
     counted && (run.unpriced ? "Cost unknown" : dollars(run.cost)),

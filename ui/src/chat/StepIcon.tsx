@@ -55,7 +55,7 @@ const OUTCOME_ICONS: Partial<Record<Outcome, LucideIcon>> = {
 
 /** The first pattern that fits the tool's name wins. */
 const TOOL_ICONS: [RegExp, LucideIcon][] = [
-  [/^mcp_|__/, Plug],
+  [/^mcp_/, Plug],
   [/^task$/, GitFork],
   [/^write_todos$/, ListTodo],
   [/^(remember|search_memory)$/, Brain],

@@ -2,6 +2,7 @@ import { ChevronUp, ListTodo, Pencil } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
 import { Button, IconButton } from "../controls/Button";
 import { ErrorNote } from "../controls/ErrorNote";
+import { focusAtEnd } from "../controls/TextArea";
 import type { ThreadId, Todo } from "../generated/protocol";
 import { execute } from "../host/commands";
 import { COMPOSER_ID, focusField } from "../shell/focus";
@@ -88,7 +89,7 @@ function Editing({ thread, before, latest, onDone }: EditingProps) {
   const form = useRef<HTMLFormElement>(null);
   const items = withProgress(draft, latest);
   const todos = toPlan(items);
-  useEffect(() => form.current?.querySelector("textarea")?.focus(), []);
+  useEffect(() => focusAtEnd(form.current?.querySelector("textarea") ?? null), []);
 
   function save() {
     if (sameItems(todos, latest)) onDone();

@@ -12,6 +12,7 @@ const ARROWS: Record<string, number> = { ArrowUp: -1, ArrowDown: 1 };
 export function PlanEditor({ items, onChange }: { items: Item[]; onChange: (items: Item[]) => void }) {
   const list = useRef<HTMLOListElement>(null);
   const [dragged, setDragged] = useState<number>();
+  const begun = items.some(({ status }) => status !== "pending");
 
   // Moving an item's element ends a pointer capture, so the window is listened to.
   useEffect(() => {
@@ -71,7 +72,7 @@ export function PlanEditor({ items, onChange }: { items: Item[]; onChange: (item
               >
                 <GripVertical />
               </button>
-              {item.status !== "pending" && <StatusIcon status={item.status} />}
+              {begun && <StatusIcon status={item.status} />}
               <TextArea
                 aria-label={`Item ${index + 1}`}
                 placeholder="What is to be done"

@@ -9,7 +9,7 @@ export function RunsSection({ draft, change }: SectionProps) {
       <div>
         <NumberField
           label="Step limit"
-          hint="A run pauses after this many model calls, its subagents’ included. You can continue it."
+          hint="A run pauses after this many model calls, subagents’ included."
           unit="steps"
           min={1}
           max={10_000}

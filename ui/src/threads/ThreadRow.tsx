@@ -1,4 +1,4 @@
-import { Ellipsis, Pencil, Trash2 } from "lucide-react";
+import { Download, Ellipsis, FileJson, Pencil, Trash2 } from "lucide-react";
 import { DropdownMenu } from "radix-ui";
 import { type KeyboardEvent, memo, useEffect, useRef, useState } from "react";
 import { flushSync } from "react-dom";
@@ -6,9 +6,10 @@ import { Button } from "../controls/Button";
 import { Dialog } from "../controls/Dialog";
 import { Spinner } from "../controls/Spinner";
 import { isComposing } from "../controls/TextArea";
-import type { ThreadSummary } from "../generated/protocol";
+import type { ExportFormat, ThreadSummary } from "../generated/protocol";
+import { exportThread } from "../host/files";
 import { COMPOSER_ID, focusField } from "../shell/focus";
-import { openThread, perform } from "../state/actions";
+import { notify, openThread, perform } from "../state/actions";
 import "./ThreadRow.css";
 
 interface ThreadRowProps {
@@ -22,6 +23,7 @@ export const ThreadRow = memo(function ThreadRow({ summary, open, tabStop }: Thr
   const button = useRef<HTMLButtonElement>(null);
   const tabIndex = tabStop ? 0 : -1;
   const finish = () => setMode("plain");
+  const save = (format: ExportFormat) => exportThread(summary.id, format).catch(notify);
 
   // The dialog gives the focus back to where it was, which may be a menu that has gone.
   function closeDialog() {
@@ -80,6 +82,12 @@ export const ThreadRow = memo(function ThreadRow({ summary, open, tabStop }: Thr
           >
             <DropdownMenu.Item className="menu-item" onSelect={() => setMode("renaming")}>
               <Pencil /> Rename <kbd>F2</kbd>
+            </DropdownMenu.Item>
+            <DropdownMenu.Item className="menu-item" onSelect={() => save("html")}>
+              <Download /> Export as a page
+            </DropdownMenu.Item>
+            <DropdownMenu.Item className="menu-item" onSelect={() => save("json_lines")}>
+              <FileJson /> Export as JSON Lines
             </DropdownMenu.Item>
             <DropdownMenu.Item className="menu-item" onSelect={() => setMode("deleting")}>
               <Trash2 /> Delete <kbd>Del</kbd>
