@@ -4,9 +4,11 @@ import {
   Folder,
   Gauge,
   Globe,
+  GraduationCap,
   KeyRound,
   ListChecks,
   type LucideIcon,
+  Plug,
   ShieldCheck,
   SunMoon,
   Wrench,
@@ -20,7 +22,9 @@ import { ErrorNote } from "../controls/ErrorNote";
 import type { SettingsView } from "../generated/protocol";
 import { LoginsSection } from "../logins/LoginsSection";
 import { MemorySection } from "../memory/MemorySection";
+import { ServersSection } from "../servers/ServersSection";
 import { showTheme } from "../shell/useTheme";
+import { SkillsSection } from "../skills/SkillsSection";
 import { saveSettings } from "../state/actions";
 import { type SettingsSection, useSession } from "../state/stores";
 import { useAttempt } from "../state/useAttempt";
@@ -51,6 +55,8 @@ const SECTIONS: Section[] = [
   { id: "browser", name: "Browser", icon: Globe, Body: BrowserSection },
   { id: "files", name: "Files", icon: Folder, Body: FilesSection },
   { id: "memory", name: "Memory", icon: Brain, Body: MemorySection },
+  { id: "skills", name: "Skills", icon: GraduationCap, Direct: SkillsSection },
+  { id: "servers", name: "MCP servers", icon: Plug, Direct: ServersSection },
   { id: "tools", name: "Tools", icon: Wrench, Body: ToolsSection },
   { id: "appearance", name: "Appearance", icon: SunMoon, Body: AppearanceSection },
 ];
