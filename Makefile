@@ -35,6 +35,7 @@ bench: setup-tests build
 	tests/bench/setup
 	python3 -B tests/bench/pace.py tools
 	python3 -B tests/bench/pace.py agent
+	python3 -B tests/bench/tables.py
 
 setup:
 	@scripts/setup run

@@ -40,7 +40,7 @@ export function FilePreview(file: ThreadFile) {
   );
 
   return (
-    <div className="preview">
+    <div ref={takeLostFocus} className="preview" tabIndex={-1}>
       <header>
         <FileIcon path={file.path} />
         <h2 className="truncate" title={file.path}>
@@ -64,6 +64,11 @@ export function FilePreview(file: ThreadFile) {
       )}
     </div>
   );
+}
+
+/** The list of files had the keys until the preview took its place. */
+function takeLostFocus(preview: HTMLElement | null) {
+  if (document.activeElement === document.body) preview?.focus();
 }
 
 /** The children are the other ways to get at a file that cannot be shown. */

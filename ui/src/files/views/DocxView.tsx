@@ -45,7 +45,7 @@ export default function DocxView({ thread, path }: ThreadFile) {
         <Frame html={laidOut.html} title="The document" style={{ width: extent, height: extent, scale }} />
       </div>
       <div className="side-footer">
-        <p className="footer-text truncate">Pages may break elsewhere in a word processor.</p>
+        <p className="footer-text truncate">Page breaks may differ in print.</p>
         <Zoom scale={scale} onZoom={setZoom} />
       </div>
     </>

@@ -19,9 +19,9 @@ document.adoptedStyleSheets = [...document.adoptedStyleSheets, styles];
 const data = (folder: string) => new URL(`/pdf/${folder}/`, location.href).href;
 
 async function open(file: ThreadFile, unwanted: AbortSignal) {
-  // A worker of its own can be ended, however long this file would keep it busy.
+  // A worker of its own can be ended, however long this file would keep it busy. It first gets time to tidy up.
   const port = new PdfWorker();
-  whenUnwanted(unwanted, () => port.terminate());
+  whenUnwanted(unwanted, () => setTimeout(() => port.terminate(), 1000));
   const bytes = await previewBytes(file);
   const task = getDocument({
     data: bytes,
@@ -54,7 +54,10 @@ function Pages({ pdf }: { pdf: PDFDocumentProxy }) {
     const viewer = new PDFViewer({ ...options, enableAutoLinking: false });
     let chosen: number | undefined;
     const apply = () => {
+      const atTop = container.scrollTop === 0;
       if (viewer.pagesCount > 0) viewer.currentScaleValue = String(chosen ?? "page-width");
+      // The viewer would scroll past the margin above the first page.
+      if (atTop) container.scrollTop = 0;
       viewer.update();
     };
     zoomTo.current = (scale) => {
