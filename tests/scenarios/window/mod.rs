@@ -2,6 +2,8 @@
 
 mod browsing;
 mod conversation;
+mod files;
+mod samples;
 mod setup;
 mod threads;
 mod trust;

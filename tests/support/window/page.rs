@@ -104,7 +104,8 @@ impl Window {
     /// Where `SCREENSHOTS` names a folder, saves a picture of the window there, for a person to look at.
     pub async fn photograph(&self, name: &str) {
         let Some(folder) = std::env::var_os("SCREENSHOTS") else { return };
-        self.holds("document.getAnimations().every(motion => motion.effect.target.matches('.spinner'))").await;
+        // Nothing tells when the last change has faded in and reached the screen.
+        tokio::time::sleep(Duration::from_millis(600)).await;
         let file = std::path::Path::new(&folder).join(format!("{name}.png"));
         std::fs::write(file, self.client.screenshot().await.unwrap()).unwrap();
     }
