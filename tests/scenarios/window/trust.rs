@@ -50,9 +50,9 @@ async fn the_person_signs_in_approves_and_takes_over() {
     window.holds("document.querySelector('[aria-label=Permission] img').naturalWidth > 0").await;
     assert!(model.requests()[2].last_result().contains("Inbox of ada") && site.reported().is_empty());
     window.click("Always allow ordering on this site").await;
+    window.sees(CHAT, "you are a person").await;
     assert_eq!(site.take_reported().await, ["ordered"]);
 
-    window.sees(CHAT, "you are a person").await;
     window.click("Take over").await;
     window.sees(LIVE_VIEW, "You are in control").await;
     window.click_on(".page-surface").await;
