@@ -1,6 +1,7 @@
 //! The real `errand-desktop`, on a display, a session bus and a home of its own, driven through WebDriver.
 
 mod input;
+mod layout;
 mod page;
 mod processes;
 
