@@ -117,6 +117,12 @@ secret: Secret, save: boolean, stay_signed_in: boolean, };
 
 export type DeltaKind = "text" | "reasoning";
 
+export type DiaryEntry = { id: string,
+/**
+ * Such as 2026-03-31.
+ */
+date: string | null, thread: ThreadId | null, title: string, details: Array<string>, };
+
 /**
  * A model service that is ready to use: a local server that answered, or one with a key in the environment.
  */
@@ -266,9 +272,41 @@ password: Secret | null,
  */
 totp: Secret | null, stay_signed_in: boolean, };
 
-export type MemoryRequest = { "type": "read" };
+export type MemoryFile = { name: string, text: string, notes: Array<MemoryNote>,
+/**
+ * Why it cannot be read.
+ */
+problem: ErrandError | null, };
 
-export type MemoryView = Record<symbol, never>;
+export type MemoryNote = {
+/**
+ * Its site or its section.
+ */
+heading: string, text: string, };
+
+/**
+ * A change that waits for the person. One that both adds and removes is a correction.
+ */
+export type MemoryProposal = { id: string, thread: ThreadId, created_at: number, add: MemoryNote | null, remove: MemoryNote | null, };
+
+/**
+ * Each is answered with memory as it then stands.
+ */
+export type MemoryRequest = { "type": "read" } | { "type": "read_diary", search: string, count: number, } | { "type": "approve", id: string, text: string | null, } | { "type": "reject", id: string, } | { "type": "save", file: string, base: string, text: string, } | { "type": "forget", file: string, note: MemoryNote, } | { "type": "delete_diary_entry", id: string, };
+
+export type MemoryView = { folder: string,
+/**
+ * Oldest first.
+ */
+proposals: Array<MemoryProposal>,
+/**
+ * Why the proposals cannot be read.
+ */
+problem: ErrandError | null, files: Array<MemoryFile>,
+/**
+ * Empty unless it was asked for.
+ */
+diary: Array<DiaryEntry>, };
 
 /**
  * What goes with a message besides its words.
