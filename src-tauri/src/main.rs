@@ -63,6 +63,7 @@ fn main() -> tauri::Result<()> {
         if let RunEvent::Exit = event
             && let Ok(engine) = app.state::<Bridge>().engine()
         {
+            engine.abandon_reflections();
             block_on(engine.shutdown());
         }
     });

@@ -8,7 +8,7 @@ use errand_protocol::{Activity, Command, Error, Event, RunStatus};
 use tokio::task::JoinSet;
 
 use crate::report::Report;
-use crate::{Exit, output};
+use crate::{Exit, memory, output};
 
 /// Shuts the engine down at the end.
 pub(crate) async fn to_end(
@@ -18,6 +18,7 @@ pub(crate) async fn to_end(
     termination: impl Future<Output = ()>,
 ) -> Exit {
     let followed = follow(engine, &mut events, &mut report, termination).await;
+    let thread = report.thread.clone();
     let exit = match (followed, report.standing.ending.take()) {
         (Err(error), _) => report.finish(RunStatus::Failed, Some(error)),
         (Ok(()), Some((status, error))) => report.finish(status, error),
@@ -32,6 +33,7 @@ pub(crate) async fn to_end(
         }
     };
     engine.shutdown().await;
+    memory::mention(engine, &thread).await;
     exit
 }
 

@@ -5,6 +5,7 @@ mod export;
 mod follow;
 mod login;
 mod mcp;
+mod memory;
 mod output;
 mod questions;
 mod report;
@@ -47,6 +48,8 @@ enum Command {
     /// Add, change, list, import and remove saved logins.
     #[command(subcommand)]
     Login(login::Action),
+    /// Show, approve and reject what Errand would like to remember.
+    Memory(memory::Arguments),
     /// Try the data folder, the database, the browser, the model and the keyring.
     Doctor,
     /// Serve the browser tools to an MCP client, over standard input and output.
@@ -113,6 +116,7 @@ fn execute(command: Command) -> Result<Exit, Error> {
             Command::Export(arguments) => export::export(arguments).await,
             Command::Threads { json } => threads::list(if json { threads::as_json } else { threads::as_row }).await,
             Command::Login(action) => login::perform(action).await,
+            Command::Memory(arguments) => memory::perform(arguments).await,
             Command::Doctor => Ok(doctor::examine().await),
             Command::Mcp { approve } => mcp::serve(approve.map(Into::into)).await,
         }

@@ -173,7 +173,7 @@ impl Engine {
         self.stop(thread).await?;
         self.0.browsers.close(thread).await;
         self.write(thread, |writer| writer.delete(writer.claim()?.ok_or_else(running_again)?))?;
-        self.0.store.remove_folder(thread)
+        self.0.store.remove_folder(thread).and(self.forget_thread(thread).await)
     }
 
     /// With a title, the thread is new.

@@ -71,6 +71,7 @@ struct Shared {
     overrides: Overrides,
     feed: Arc<Feed>,
     browsers: Browsers,
+    memory: memory::Keeper,
     previews: previews::Previews,
     servers: servers::Servers,
     runs: TaskTracker,
@@ -92,6 +93,7 @@ impl Engine {
         let engine = Self(Arc::new(Shared {
             // Each run applies the settings in force, and reports what is wrong with them.
             browsers: Browsers::new(configuration.settings().unwrap_or_default().browser, store.clone(), feed.clone()),
+            memory: memory::Keeper::new(store.home()),
             store,
             configuration,
             overrides,

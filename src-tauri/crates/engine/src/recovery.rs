@@ -57,6 +57,7 @@ pub(crate) async fn watch_other_processes(shared: Weak<Shared>) {
         }
         if polls.is_multiple_of(POLLS_BETWEEN_PROBES) {
             let _ = engine.recover();
+            engine.notice_memory_changes();
         }
     }
 }
