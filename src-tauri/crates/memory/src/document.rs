@@ -122,7 +122,7 @@ impl Document {
     fn set(&mut self, text: &str) {
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let text = if text.trim().is_empty() { opening_of(self.book) } else { &text };
-        self.text = text.trim_end().lines().map(|line| with_spaced_heading(line) + "\n").collect();
+        self.text = text.trim_end().lines().map(|line| with_spaced_marks(line) + "\n").collect();
         let blocks = self.blocks();
         for section in self.book.sections() {
             if !blocks.iter().any(|block| matches!(&block.kind, Kind::Heading(scope) if scope.heading == section)) {
@@ -202,11 +202,13 @@ impl Document {
     }
 }
 
-/// `###shop.example` is no heading in Markdown, which would give its notes to the site above.
-fn with_spaced_heading(line: &str) -> String {
-    let title = line.trim_start_matches('#');
-    match line.len() - title.len() {
-        marks @ 2..=6 if title.starts_with(char::is_alphanumeric) => format!("{} {title}", &line[..marks]),
+/// Without a plain space after its marks, `###shop.example` is no heading in Markdown, and its notes would go to the
+/// site above. Pasted text often has a no-break space there.
+fn with_spaced_marks(line: &str) -> String {
+    let (marks, rest) = line.split_at(line.len() - line.trim_start_matches(['#', '-', '*', '+']).len());
+    match rest.strip_prefix('\u{a0}') {
+        Some(rest) if !marks.is_empty() => format!("{marks} {rest}"),
+        _ if marks.starts_with("##") && rest.starts_with(char::is_alphanumeric) => format!("{marks} {rest}"),
         _ => line.to_owned(),
     }
 }
