@@ -58,6 +58,8 @@ async fn the_person_decides_on_suggestions_and_edits_notes_and_the_diary() {
     window.click("Forget note").await;
     window.sees(ABOUT, "Nothing yet").await;
 
+    // The driver does not scroll to a control that the dialog's footer hides.
+    window.holds("document.querySelector('.memory-folder').scrollIntoView() ?? true").await;
     window.click_on(".diary-entry:last-child summary").await;
     window.sees(DIARY, "Outcome: It costs 41.20.").await;
     window.fill("Search the diary", &format!("NOON{}", Key::Enter)).await;
@@ -66,6 +68,7 @@ async fn the_person_decides_on_suggestions_and_edits_notes_and_the_diary() {
     window.click("Delete entry").await;
     window.sees(DIARY, "Nothing matches “NOON”").await;
 
+    window.holds("document.querySelector('[data-section=memory]').scrollTo(0, 0) ?? true").await;
     window.click("Suggest notes after an errand").await;
     window.click("Save").await;
     window.no_longer_sees("dialog", "Settings").await;
