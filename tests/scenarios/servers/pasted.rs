@@ -77,6 +77,9 @@ fn keys_are_told_from_settings_wherever_they_stand() {
         secrets(json!({"command": "npx", "args": args, "env": env})),
         ["Bearer tulip-harbour", "tulip-harbour", "ab12cd34ef56ab78cd"]
     );
+    let env =
+        json!({"AUTH_METHOD": "password", "MAX_TOKENS": 4096, "HEADERS": r#"{"A": "Bearer ab12cd34ef56ab78cd"}"#});
+    assert_eq!(secrets(json!({"command": "npx", "env": env})), ["ab12cd34ef56ab78cd"]);
     let url = "https://notes.example/s/ab12cd34ef56ab78cd/mcp?profile=work&apiKey=tulip";
     assert_eq!(secrets(json!({"url": url})), ["ab12cd34ef56ab78cd", "tulip"]);
 }

@@ -1,12 +1,14 @@
 //! How a server is reached, and which parts of that are secret.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-/// A value whose name holds one of these is a secret, whatever it looks like.
-const SECRET_NAMES: [&str; 8] = ["key", "token", "secret", "pass", "auth", "credential", "cookie", "hook"];
+/// What the names of secrets hold.
+const SECRET_NAMES: [&str; 9] =
+    ["key", "token", "secret", "pass", "password", "auth", "authorization", "credential", "cookie"];
 /// In characters. A shorter value under another name is a setting, such as a port or a region.
 const SHORTEST_KEY: usize = 16;
 
@@ -75,14 +77,16 @@ fn secrets_in(name: &str, value: &str) -> Vec<String> {
         let query = url.query_pairs().flat_map(|(name, value)| secrets_in(&name, &value));
         return path.chain(login).map(str::to_owned).chain(query).collect();
     }
-    let is_setting = value.len() < 4 || value.parse::<bool>().is_ok() || std::path::Path::new(value).exists();
-    // The last word of `Bearer KEY` may be echoed alone.
-    let last_word = value.rsplit(' ').next().unwrap_or(value);
-    if is_setting || !(SECRET_NAMES.iter().any(|word| name.contains(word)) || looks_random(last_word)) {
-        return Vec::new();
-    }
-    let alone = Some(last_word).filter(|word| word.len() >= 8 && *word != value);
-    [value].into_iter().chain(alone).map(str::to_owned).collect()
+    // `AUTH_METHOD=password` and `MAX_TOKENS=4096` are settings, but `DB_PASSWORD=tulip` is not.
+    let is_plain = value.chars().all(|c| c.is_alphabetic() || c == '_') || value.parse::<f64>().is_ok();
+    let is_named = SECRET_NAMES.iter().any(|word| if is_plain { name.ends_with(word) } else { name.contains(word) });
+    let is_key = is_named && value.len() >= 4 && value.parse::<bool>().is_err() && !Path::new(value).exists();
+    // A key within `Bearer KEY`, or within JSON, may be echoed alone.
+    let words = value.split([' ', '"', ',', ';', '=']);
+    let within = words.filter(|word| looks_random(word) || (is_key && word.len() >= 8 && value.ends_with(word)));
+    let mut found: Vec<_> = is_key.then_some(value).into_iter().chain(within).map(str::to_owned).collect();
+    found.dedup();
+    found
 }
 
 /// Unlike the names of packages and files, a key mixes digits into a long run of letters.
