@@ -26,9 +26,7 @@ export function ServersSection() {
   return (
     <>
       <h3>MCP servers</h3>
-      <p className="hint">
-        They give Errand more tools, such as for your calendar or notes. Errand asks before it first uses each tool.
-      </p>
+      <p className="hint">More tools, such as for your calendar or notes. Errand asks before it first uses each.</p>
       <div className="button-row">
         <Button tone="primary" icon={Plus} onClick={() => setAdding(true)}>
           Add servers
