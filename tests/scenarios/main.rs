@@ -8,6 +8,8 @@ mod long;
 mod memory;
 mod model;
 mod project;
+mod research;
+mod search;
 mod servers;
 mod shell;
 mod skills;

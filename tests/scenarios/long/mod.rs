@@ -2,6 +2,7 @@
 
 mod context;
 mod crashes;
+mod export;
 mod plans;
 mod ralph;
 mod ruts;
@@ -14,7 +15,7 @@ use serde_json::json;
 
 use crate::harness::App;
 
-async fn start_in(mode: TaskMode, app: &App, task: &str) -> ThreadId {
+pub(crate) async fn start_in(mode: TaskMode, app: &App, task: &str) -> ThreadId {
     let options = MessageOptions { mode, ..Default::default() };
     match app.execute(Command::SendMessage { thread: None, text: task.to_owned(), options }).await {
         Response::SendMessage(thread) => thread,
@@ -27,7 +28,7 @@ fn write_file(path: &str, content: &str) -> Reply {
 }
 
 /// All that the model is told, in order.
-fn told(request: &Request) -> String {
+pub(crate) fn told(request: &Request) -> String {
     let heard = request.messages().iter().filter(|message| message["role"] == "user" || message["role"] == "tool");
     Vec::from_iter(heard.map(|message| message["content"].as_str().unwrap_or_default())).join("\n")
 }

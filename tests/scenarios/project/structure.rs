@@ -11,7 +11,7 @@ use super::root;
 const LAYERS: [&[&str]; 6] =
     [&["desktop", "cli"], &["engine"], &["tools", "model", "store"], &["agent"], &["policy"], &["protocol"]];
 /// These depend on none of ours, and serve the layers above the agent.
-const LEAVES: [&str; 7] = ["browser", "vault", "files", "sandbox", "memory", "skills", "mcp"];
+const LEAVES: [&str; 8] = ["search", "browser", "vault", "files", "sandbox", "memory", "skills", "mcp"];
 
 #[test]
 fn crate_dependencies_run_one_way() {

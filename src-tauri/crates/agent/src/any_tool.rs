@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use errand_protocol::{QuestionKind, Todo, ToolInfo};
+use errand_protocol::{QuestionKind, Todo, ToolCall, ToolInfo};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use crate::crew::Delegation;
+use crate::research::RecordFinding;
 use crate::{Intent, Tool, ToolError, ToolOutput, ToolSchema, schema};
 
 const ARGUMENTS_LIMIT: usize = 1_000_000;
@@ -26,6 +27,7 @@ pub(crate) enum Request {
     Question { kind: QuestionKind, text: String, options: Vec<String> },
     Plan(Vec<Todo>),
     Delegation(Delegation),
+    Finding(RecordFinding),
 }
 
 #[async_trait]
@@ -113,4 +115,8 @@ pub(crate) fn parse_object(arguments: &str) -> Result<Map<String, Value>, String
         Ok(_) => Err(format!("`{arguments:.120}` is not an object")),
         Err(error) => Err(format!("`{arguments:.120}` is not valid JSON ({error})")),
     }
+}
+
+pub(crate) fn text_argument(call: &ToolCall, name: &str) -> Option<String> {
+    Some(parse_object(&call.arguments).ok()?.get(name)?.as_str()?.to_owned())
 }

@@ -1,6 +1,6 @@
 //! What a fresh context opens with. Code writes it from the log, so the task and the plan never depend on a summary.
 
-use crate::{History, Room, fence, plan};
+use crate::{History, Room, fence, plan, research};
 
 /// Paragraphs, to which an empty list adds nothing.
 #[derive(Default)]
@@ -40,6 +40,10 @@ impl Briefing {
         if history.task.awaits_plan() {
             self.say(plan::PLAN_FIRST);
         }
+    }
+
+    pub(crate) fn findings(&mut self, history: &History, room: Room) {
+        self.quote("The findings that are recorded:", &research::listed(&history.findings, room.notes() * 2));
     }
 
     /// What must not be done twice.

@@ -1,5 +1,6 @@
 //! What a run has taken, its subagents included. It is checked before each step, so the last one can overshoot.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use errand_protocol::{Error, ErrorCode, Limits, Price, Usage};
@@ -7,7 +8,6 @@ use parking_lot::Mutex;
 
 pub struct Meter {
     limits: Limits,
-    began: Instant,
     spent: Mutex<Spent>,
 }
 
@@ -17,12 +17,32 @@ struct Spent {
     cost: f64,
     /// Some call's tokens were not reported.
     uncounted: bool,
-    waiting: Duration,
+    /// Up to the last wait for the person.
+    worked: Duration,
+    at_work_since: Option<Instant>,
+    waits: usize,
+}
+
+/// The run's clock stands still while any of these exists.
+pub(crate) struct Waiting(Arc<Meter>);
+
+impl Drop for Waiting {
+    fn drop(&mut self) {
+        let mut spent = self.0.spent.lock();
+        spent.waits -= 1;
+        spent.at_work_since = (spent.waits == 0).then(Instant::now);
+    }
+}
+
+impl Spent {
+    fn time(&self) -> Duration {
+        self.worked + self.at_work_since.map(|since| since.elapsed()).unwrap_or_default()
+    }
 }
 
 impl Meter {
     pub fn new(limits: Limits) -> Self {
-        Self { limits, began: Instant::now(), spent: Mutex::default() }
+        Self { limits, spent: Mutex::new(Spent { at_work_since: Some(Instant::now()), ..Spent::default() }) }
     }
 
     /// Counts a step that is about to be taken, unless a limit forbids it. A cost that cannot be known counts as
@@ -38,9 +58,7 @@ impl Meter {
         };
         match cost {
             _ if spent.steps >= steps => reached(format!("steps ({steps})")),
-            _ if self.began.elapsed().saturating_sub(spent.waiting).as_secs_f64() >= minutes * 60.0 => {
-                reached(format!("time ({minutes} minutes)"))
-            }
+            _ if spent.time().as_secs_f64() >= minutes * 60.0 => reached(format!("time ({minutes} minutes)")),
             Some(_) if cost_of(Usage::default(), price).is_none() => {
                 unknown("the model's price is unknown", "Enter it in Settings, or remove the limit.")
             }
@@ -62,9 +80,10 @@ impl Meter {
         usage
     }
 
-    /// For time spent waiting for the person.
-    pub(crate) fn excuse(&self, waited: Duration) {
-        self.spent.lock().waiting += waited;
+    pub(crate) fn wait_for_person(self: &Arc<Self>) -> Waiting {
+        let mut spent = self.spent.lock();
+        (spent.worked, spent.at_work_since, spent.waits) = (spent.time(), None, spent.waits + 1);
+        Waiting(self.clone())
     }
 }
 

@@ -39,6 +39,8 @@ impl Run {
         let view = self.surroundings.view().await.map(|view| self.gate.guard.redact(&view)).unwrap_or_default();
         let files = self.surroundings.list_files().await;
 
+        journal.conduct.forget_links();
+        let tried = journal.conduct.tried(&journal.history, room.notes());
         let Journal { history, conversation: Some(conversation), .. } = &*journal else { return Ok(false) };
         let opening = |view: &str| {
             let mut briefing = Briefing::of_task(history, room, |words| conversation.is_next(words));
@@ -46,7 +48,9 @@ impl Run {
             briefing.say(COMPACTED);
             briefing.plan(history);
             briefing.quote("Your notes:", &summary);
+            briefing.findings(history, room);
             briefing.deeds(history, room);
+            briefing.list("Already tried:", tried.iter(), room.notes());
             briefing.list("Your latest steps:", history.me().steps.iter(), room.notes() / 2);
             briefing.list("The latest files:", files.iter(), room.notes() / 3);
             briefing.quote("The page as it is now:", &middle_out(view, room.result()));

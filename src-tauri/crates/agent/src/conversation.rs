@@ -12,7 +12,8 @@ const CARRY_ON: &str = "(Carry on: call a tool, or give your final answer.)";
 const BROWSER_CLOSED: &str = "(The browser was closed meanwhile. Its pages, refs and anything typed are gone.)";
 const REOPENED: &str = "(Its tabs were then loaded afresh.)";
 const HANDED_BACK: &str = "(The person worked the browser and has handed it back. This is where it is now.)";
-const OVERHEARD: &str = "(The person wrote this to the agent that you work for. Heed what bears on your part.)";
+const ANSWERED: &str = "(The person was given this answer, written from your findings.)";
+const OVERHEARD: &str = "The person wrote this to the agent that you work for. Heed what bears on your part.";
 /// In bytes of text that would cost as much.
 const IMAGE_WEIGHT: usize = 4_500;
 const MESSAGE_WEIGHT: usize = 60;
@@ -125,6 +126,8 @@ impl Conversation {
             EntryBody::HandedBack { view, .. } => self.show(HANDED_BACK, view),
             EntryBody::Reopened { view } => self.show(REOPENED, view),
             EntryBody::PlanWritten { todos, by_person: true } => self.next_turn.push(plan::changed_by_person(todos)),
+            EntryBody::SentBack { text, .. } => self.next_turn.push(text.clone()),
+            EntryBody::Answered(answer) => self.next_turn.push(format!("{ANSWERED}\n{}", fence(&answer.text))),
             EntryBody::Compacted { opening, keeps_last, .. } => self.start_afresh(opening.clone(), *keeps_last),
             EntryBody::ActionStarted { .. }
             | EntryBody::FilePresented { .. }
@@ -134,6 +137,7 @@ impl Conversation {
             | EntryBody::QuestionAsked(_)
             | EntryBody::QuestionAnswered { .. }
             | EntryBody::Reviewed(_)
+            | EntryBody::FindingRecorded(_)
             | EntryBody::Rewound { .. }
             | EntryBody::Subagent { .. }
             | EntryBody::RunFinished { .. } => {}
@@ -142,11 +146,9 @@ impl Conversation {
     }
 
     fn hear(&mut self, message: String, mode: TaskMode) {
-        self.next_turn.push(match mode.plan_first {
-            _ if self.delegated => format!("{OVERHEARD}\n{message}"),
-            true => format!("({})\n{message}", plan::PLAN_FIRST),
-            false => message,
-        });
+        let asides = [(self.delegated, OVERHEARD), (mode.plan_first, plan::PLAN_FIRST)];
+        let asides = asides.iter().filter(|(applies, _)| *applies).map(|(_, aside)| format!("({aside})\n"));
+        self.next_turn.push(asides.collect::<String>() + &message);
     }
 
     fn show(&mut self, lead: &str, view: &str) {

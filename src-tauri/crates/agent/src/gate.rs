@@ -2,7 +2,6 @@
 
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
-use std::time::Instant;
 
 use errand_policy::{Concern, Effect, Rules, Verdict};
 use errand_protocol::{Answer, ApproveMode, EntryBody, Error, Marks, Outcome, Question, QuestionKind, ToolCall};
@@ -11,7 +10,7 @@ use futures::FutureExt;
 use crate::any_tool::{Action, Request};
 use crate::result::plain_name;
 use crate::{
-    Aftermath, CallResult, Cutoff, Guard, HandedBack, Intent, Journal, Room, ToolError, Toolbox, approval, plan,
+    Aftermath, CallResult, Cutoff, Guard, HandedBack, Intent, Journal, Meter, Room, ToolError, Toolbox, approval, plan,
     questions,
 };
 
@@ -66,6 +65,7 @@ impl Gate {
                 self.put(journal, call, &question).await
             }
             Ok(Request::Plan(todos)) => self.plan(journal, call, todos).await,
+            Ok(Request::Finding(finding)) => self.record(journal, finding).await,
             Ok(Request::Delegation(_)) => Ok(malformed(call, "There are no subagents here.".to_owned())),
             Err(fault) => Ok(malformed(call, fault)),
         }
@@ -82,6 +82,7 @@ impl Gate {
         let Aftermath { private_sites, notes, advice, tabs } = result.aftermath.take().unwrap_or_default();
         let is_news = |advice: &String| journal.conversation.as_ref().is_some_and(|told| !told.has_advice(advice));
         result.advice.extend(advice.iter().map(|advice| self.guard.redact(advice)).filter(is_news));
+        result.output.source.take().into_iter().for_each(|source| self.shelve(journal, source));
         let output = &mut result.output;
         output.text.extend(notes.iter().map(|note| format!("\n{note}")));
         (output.text, output.summary) = (self.guard.redact(&output.text), self.guard.redact(&output.summary));
@@ -100,9 +101,8 @@ impl Gate {
         if !self.guard.is_taken_over() {
             return Ok(());
         }
-        let began = Instant::now();
+        let _waiting = journal.meter.as_ref().map(Meter::wait_for_person);
         let HandedBack { site, view } = self.guard.hand_back().await;
-        journal.waited += began.elapsed();
         let private_sites = self.guard.after_action().await.private_sites;
         let handed_back = EntryBody::HandedBack { site, view: self.guard.redact(&view) };
         journal.write(|history| [history.newly_read(private_sites), vec![handed_back]].concat())
@@ -115,6 +115,11 @@ impl Gate {
         };
         if journal.history.task.awaits_plan() && intent.effect != Effect::Look {
             return Ok(plan::too_early(&intent.summary));
+        }
+        if journal.history.task.mode.research
+            && let Some(correction) = journal.conduct.correct(call, &intent.effect, &journal.history)
+        {
+            return Ok(correction);
         }
         let mut rules = self.guard.rules(&journal.history.grants)?;
         let question = match self.question_for(journal, call, &intent, &rules).await {
@@ -247,11 +252,10 @@ impl Gate {
         if let (Audience::Caller(tell), Some((seq, question))) = (&self.audience, journal.history.pending_question()) {
             tell(seq, question.clone());
         }
-        let began = Instant::now();
+        let _waiting = journal.meter.as_ref().map(Meter::wait_for_person);
         while journal.history.me().pending_question().is_some() {
             journal.wait().await?;
         }
-        journal.waited += began.elapsed();
         Ok(journal.history.me().open_call(&question.call_id).and_then(|call| call.answer.clone()))
     }
 }

@@ -4,6 +4,8 @@ use async_trait::async_trait;
 use errand_policy::{Grants, Rules};
 use errand_protocol::Error;
 
+use crate::Source;
+
 #[async_trait]
 pub trait Guard: Send + Sync {
     /// As they are now, with the lasting permits added to the thread's own `grants`.
@@ -18,6 +20,9 @@ pub trait Guard: Send + Sync {
 
     /// A JPEG of the page, with the target of the action that was last described marked on it.
     async fn picture(&self) -> Option<Vec<u8>>;
+
+    /// All the text of the current page, if there is one that can be read.
+    async fn page_text(&self) -> Option<Source>;
 
     /// Has a model, apart from the run's own conversation, answer a question. `None` if it could not.
     async fn consult(&self, instructions: &str, question: String) -> Option<String>;

@@ -1,13 +1,13 @@
 //! A run's hold on its thread's log: it reads only what is new, and decides each write on the latest state.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use async_trait::async_trait;
 use errand_protocol::{Entry, EntryBody, Error, ErrorCode, ModelReply, RunStatus, ToolCall};
 
 use crate::conversation::Conversation;
-use crate::{Cutoff, History};
+use crate::research::{Conduct, Library};
+use crate::{Cutoff, History, Meter};
 
 /// One thread's stored log, to which the person may add from any process while a run is under way.
 #[async_trait]
@@ -26,6 +26,9 @@ pub trait Log: Send + Sync {
 
     /// Keeps a text in the thread's `folder` under a name like `name`, replacing nothing, and returns its path.
     fn save_text(&self, folder: &str, name: &str, text: &str) -> Result<String, Error>;
+
+    /// Writes a file in the thread's folder, whole or not at all.
+    fn replace_text(&self, path: &str, text: &str) -> Result<(), Error>;
 }
 
 pub struct Journal {
@@ -33,14 +36,20 @@ pub struct Journal {
     pub(crate) history: History,
     /// Kept only when there is a model to prompt.
     pub(crate) conversation: Option<Conversation>,
-    /// How long the person has been waited for, since this was last taken.
-    pub(crate) waited: Duration,
+    pub(crate) library: Library,
+    pub(crate) conduct: Conduct,
+    /// Kept only when there is a limit of time.
+    pub(crate) meter: Option<Arc<Meter>>,
 }
 
 impl Journal {
     /// `entries` is the whole log so far.
     pub fn new(log: Arc<dyn Log>, entries: &[Entry]) -> Self {
-        Self { log, history: History::new(entries), conversation: None, waited: Duration::ZERO }
+        Self::of(log, History::new(entries), None)
+    }
+
+    fn of(log: Arc<dyn Log>, history: History, conversation: Option<Conversation>) -> Self {
+        Self { log, history, conversation, library: Library::default(), conduct: Conduct::default(), meter: None }
     }
 
     /// For the main agent, or the subagent `own`, with its prompt.
@@ -51,7 +60,7 @@ impl Journal {
         mut conversation: Conversation,
     ) -> Self {
         let history = History::replay(own, entries, |time, body| conversation.apply(time, body, &*log));
-        Self { log, history, conversation: Some(conversation), waited: Duration::ZERO }
+        Self::of(log, history, Some(conversation))
     }
 
     pub(crate) fn conversation(&mut self) -> &mut Conversation {

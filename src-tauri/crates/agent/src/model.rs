@@ -48,6 +48,10 @@ pub enum Progress {
         kind: DeltaKind,
         text: String,
     },
+    /// Nothing has come for this long, but the server is alive.
+    Working {
+        silence: Duration,
+    },
     /// The deltas reported so far are void.
     Retrying {
         error: Error,

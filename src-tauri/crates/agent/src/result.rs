@@ -13,6 +13,8 @@ pub struct CallResult {
     /// A failure that only the person can mend.
     pub fatal: Option<Error>,
     pub(crate) advice: Vec<String>,
+    /// A rule of research kept the call from running.
+    pub(crate) is_correction: bool,
     /// How things stood after the action, if one was tried.
     pub(crate) aftermath: Option<Aftermath>,
 }
@@ -43,7 +45,7 @@ impl CallResult {
     }
 
     pub(crate) fn of(outcome: Outcome, output: ToolOutput) -> Self {
-        Self { outcome, output, fatal: None, advice: Vec::new(), aftermath: None }
+        Self { outcome, output, fatal: None, advice: Vec::new(), is_correction: false, aftermath: None }
     }
 
     /// `step` is the subject of a sentence, such as "Clicking Checkout".

@@ -73,6 +73,7 @@ fn next_opening(history: &History, room: Room, now: String, review: &Review, fil
     if history.task.mode.plan_first {
         briefing.plan(history);
     }
+    briefing.findings(history, room);
     briefing.deeds(history, room);
     briefing.list("The files so far:", files.iter(), room.notes());
     briefing.finish()
@@ -83,22 +84,32 @@ fn findings(review: &Review) -> String {
     review.parts.iter().map(line).collect::<String>() + &review.remark
 }
 
-/// Forgives the bullets, bold type and letter case that models add. A pass needs its verdict and nothing missing.
+/// Each line as its label, in upper case, and what follows the colon, which is empty if it only says "none". It
+/// forgives the bullets and bold type that models add.
+pub(crate) fn labelled_lines(reply: &str) -> impl Iterator<Item = (String, String)> {
+    reply.lines().map(|line| {
+        let line = line.replace(['*', '`', '#'], "");
+        let line = line.trim_start_matches(|c: char| !c.is_alphabetic());
+        let (label, rest) = line.split_once(':').unwrap_or((line, ""));
+        let is_nothing =
+            ["none", "nothing", "n/a"].contains(&rest.trim().trim_end_matches('.').to_lowercase().as_str());
+        (label.trim().trim_end_matches('.').to_uppercase(), if is_nothing { "" } else { rest.trim() }.to_owned())
+    })
+}
+
+/// A pass needs its verdict and nothing missing.
 fn read_review(reply: &str, mut review: Review) -> Review {
     let (mut passed, mut remark) = (None, Vec::new());
-    for line in reply.lines().map(|line| line.replace(['*', '`', '#'], "")) {
-        let line = line.trim_start_matches(|c: char| !c.is_alphabetic()).trim_end();
-        let (label, rest) = line.split_once(':').unwrap_or((line, ""));
-        let part = |met| ReviewedPart { met, text: format!("{:.500}", rest.trim()) };
-        let is_nothing = ["", "none", "nothing"].contains(&rest.trim().trim_end_matches('.').to_lowercase().as_str());
-        match label.trim().trim_end_matches('.').to_uppercase().as_str() {
-            "MET" | "MISSING" | "" if is_nothing => {}
+    for ((label, rest), line) in labelled_lines(reply).zip(reply.lines()) {
+        let part = |met| ReviewedPart { met, text: format!("{rest:.500}") };
+        match label.as_str() {
+            "MET" | "MISSING" | "" if rest.is_empty() => {}
             "MET" => review.parts.push(part(true)),
             "MISSING" | "NOT MET" | "UNMET" => review.parts.push(part(false)),
-            "VERDICT" | "FINAL VERDICT" => passed = Some(rest.trim().to_uppercase().starts_with("PASS")),
-            word @ ("PASS" | "PASSED" | "FAIL" | "FAILED") => {
-                passed = Some(word.starts_with("PASS"));
-                remark.push(rest.trim().to_owned());
+            "VERDICT" | "FINAL VERDICT" => passed = Some(rest.to_uppercase().starts_with("PASS")),
+            "PASS" | "PASSED" | "FAIL" | "FAILED" => {
+                passed = Some(label.starts_with("PASS"));
+                remark.push(rest);
             }
             _ => remark.push(line.to_owned()),
         }

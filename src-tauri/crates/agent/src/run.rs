@@ -13,7 +13,8 @@ use parking_lot::Mutex;
 use crate::conversation::{Conversation, is_empty};
 use crate::rut::Rut;
 use crate::{
-    Crew, Cutoff, Gate, History, Journal, Log, Message, Meter, Model, Progress, Prompt, Room, Sight, crew, system,
+    Crew, Cutoff, Gate, History, Journal, Log, Message, Meter, Model, Progress, Prompt, Room, Sight, crew, research,
+    system,
 };
 
 const EMPTY_REPLIES_LIMIT: u32 = 3;
@@ -26,6 +27,7 @@ pub struct Run {
     pub price: Price,
     pub sight: Sight,
     pub room: Room,
+    pub research: bool,
     /// What the system text ends with, such as the person's preferences.
     pub preamble: String,
     pub meter: Arc<Meter>,
@@ -56,6 +58,9 @@ pub trait Surroundings: Send + Sync {
 
     /// The text of one of them, or why there is none.
     async fn read_file(&self, path: &str) -> String;
+
+    /// Hands one of them to the person, and returns the entry that says so.
+    async fn present(&self, path: &str) -> Option<EntryBody>;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -99,7 +104,7 @@ pub async fn run_to_end(
 
 impl Run {
     pub(crate) fn conversation(&self, subagent: Option<u32>) -> Conversation {
-        Conversation::new(system::prompt(self.sight, subagent.is_some(), &self.preamble), self.sight != Sight::Text)
+        Conversation::new(system::prompt(self, subagent.is_some()), self.sight != Sight::Text)
     }
 
     /// A call to the model apart from the conversation, with no tools. It costs money but no step.
@@ -112,17 +117,21 @@ impl Run {
 
     pub(crate) async fn take_steps(&self, journal: &mut Journal, draft: &Mutex<Draft>) -> Result<(), Error> {
         let (mut room, mut rut, mut empty_replies) = (self.room, Rut::default(), 0);
+        journal.meter = Some(self.meter.clone());
+        if self.research {
+            research::rewrite_report(journal)?;
+        }
         self.reopen_tabs(journal).await?;
         while journal.history.status().is_none() {
             self.gate.await_hand_back(journal).await?;
-            self.meter.excuse(std::mem::take(&mut journal.waited));
             self.meter.take_step(self.price)?;
             let (mut reply, messages_seen) = self.next_reply(journal, &mut room, draft).await?;
             reply.usage = self.meter.charge(reply.usage, self.price);
             journal.history.make_ids_unique(&mut reply.calls);
             empty_replies = if is_empty(&reply) { empty_replies + 1 } else { 0 };
             let (calls, mut answered) = (reply.calls.clone(), false);
-            let attempts = journal.history.task.mode.attempts.filter(|_| journal.history.own.is_none());
+            let is_checked =
+                journal.history.own.is_none() && (self.research || journal.history.task.mode.attempts.is_some());
             // The check for new messages and the end of the run are one write, so no message can fall between.
             journal.write(|history| {
                 reply.unseen_messages = history.me().unread_messages - messages_seen;
@@ -130,7 +139,7 @@ impl Run {
                 let finished = EntryBody::RunFinished { status: RunStatus::Done, error: None };
                 [EntryBody::ModelReplied(reply)]
                     .into_iter()
-                    .chain((answered && attempts.is_none()).then_some(finished))
+                    .chain((answered && !is_checked).then_some(finished))
                     .collect()
             })?;
             if empty_replies == EMPTY_REPLIES_LIMIT {
@@ -138,12 +147,24 @@ impl Run {
                 let next_step = "Try again, or choose a model that can call tools.";
                 return Err(Error::new(ErrorCode::ModelRejected, cause, next_step));
             }
-            match attempts.filter(|_| answered) {
-                Some(attempts) => self.review(journal, room, attempts).await?,
-                None => self.pass_calls(journal, &calls, &mut rut).await?,
+            match answered && is_checked {
+                true => self.check_answer(journal, room).await?,
+                false => self.pass_calls(journal, &calls, &mut rut).await?,
             }
         }
         Ok(())
+    }
+
+    /// Ends the run, unless research or a review sends the agent back or the person has more to say.
+    async fn check_answer(&self, journal: &mut Journal, room: Room) -> Result<(), Error> {
+        if self.research && !self.conclude_research(journal, room).await? {
+            return Ok(());
+        }
+        let finished = EntryBody::RunFinished { status: RunStatus::Done, error: None };
+        match journal.history.task.mode.attempts {
+            Some(attempts) => self.review(journal, room, attempts).await,
+            None => journal.write(|history| Vec::from_iter((history.me().unread_messages == 0).then_some(finished))),
+        }
     }
 
     /// A page that a weighty action led to stays closed, since loading it may be what did the action.
@@ -174,6 +195,7 @@ impl Run {
             match (&progress, &mut draft.lock().reply) {
                 (Progress::Delta { kind: DeltaKind::Text, text }, reply) => reply.text += text,
                 (Progress::Delta { kind: DeltaKind::Reasoning, text }, reply) => reply.reasoning += text,
+                (Progress::Working { .. }, _) => {}
                 (Progress::Retrying { .. }, reply) => *reply = ModelReply::default(),
             }
             self.surroundings.progress(progress);
@@ -229,6 +251,9 @@ impl Run {
         }
         let mut result = self.gate.attempt(journal, call).await?;
         result.advice.extend(rut.note(call, &result));
+        if self.research {
+            self.gate.coach(journal, call, &mut result).await?;
+        }
         let result = self.gate.conclude(journal, call, result)?;
         if let Some(error) = result.fatal {
             return Err(error);
@@ -253,6 +278,13 @@ fn wind_up(history: &History, interruption: Interruption, draft: Draft) -> Vec<E
         let unseen_messages = history.me().unread_messages - draft.messages_seen;
         bodies.push(EntryBody::ModelReplied(ModelReply { unseen_messages, ..draft.reply }));
     }
-    bodies.push(EntryBody::RunFinished { status: RunStatus::Stopped, error: None });
+    let error = (interruption == Interruption::Quit).then(closed_midway);
+    bodies.push(EntryBody::RunFinished { status: RunStatus::Stopped, error });
     bodies
+}
+
+/// For a run whose process ended, whether in an orderly way or not.
+pub fn closed_midway() -> Error {
+    let cause = "Errand was closed in the middle of this run.";
+    Error::new(ErrorCode::Interrupted, cause, "Continue it to carry on from where it was.")
 }

@@ -8,6 +8,8 @@ use errand_protocol::{CardValue, EntryBody, Error};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
+use crate::Source;
+
 /// The group of the tools that are offered from the start.
 pub const EVERYDAY: &str = "everyday";
 
@@ -62,6 +64,8 @@ pub struct ToolOutput {
     pub visible: bool,
     /// An action that was meant to change the page did not.
     pub fruitless: bool,
+    /// What was opened, so that it can be quoted.
+    pub source: Option<Source>,
     /// Logged in one write with the result, such as a presented file.
     pub records: Vec<EntryBody>,
 }

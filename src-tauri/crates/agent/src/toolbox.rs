@@ -2,14 +2,26 @@
 
 use async_trait::async_trait;
 use errand_policy::Effect;
+use errand_protocol::ToolCall;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::any_tool::parse_object;
-use crate::{AnyTool, EVERYDAY, Intent, Tool, ToolError, ToolOutput, ToolSchema};
+use crate::any_tool::text_argument;
+use crate::{AnyTool, EVERYDAY, Intent, PERSON, Tool, ToolError, ToolOutput, ToolSchema};
 
 /// Of a group's tools, in the description of `load_tools`.
 const MOST_NAMED: usize = 10;
+
+const ESSENTIAL: [&str; 8] = [
+    "browser_navigate",
+    "browser_snapshot",
+    "browser_find",
+    "browser_read",
+    "browser_click",
+    "browser_type",
+    "web_search",
+    "ask_user",
+];
 
 pub struct Toolbox {
     enabled: Vec<AnyTool>,
@@ -20,6 +32,34 @@ impl Toolbox {
     pub fn new(mut tools: Vec<AnyTool>, disabled: &[String]) -> Self {
         tools.retain(|tool| !disabled.iter().any(|name| name == tool.name()));
         Self { enabled: tools, disabled: disabled.to_vec() }
+    }
+
+    /// Offers a group's tools from the start.
+    pub fn offering(mut self, group: &str) -> Self {
+        self.regroup(|tool| (tool.group() == group).then_some(EVERYDAY));
+        self
+    }
+
+    /// For the compact profile: only the tools that nearly every errand needs are offered from the start.
+    pub fn compact(mut self) -> Self {
+        self.regroup(|tool| match tool.name() {
+            name if tool.group() != EVERYDAY || ESSENTIAL.contains(&name) => None,
+            name if name.starts_with("browser_mouse") || name == "browser_take_screenshot" => None,
+            name if name.starts_with("browser_") => Some("browser"),
+            "read_file" | "create_document" | "present_file" => Some("files"),
+            "use_skill" => Some("skills"),
+            "request_confirmation" => Some(PERSON),
+            _ => Some("planning"),
+        });
+        self
+    }
+
+    fn regroup(&mut self, group_of: impl Fn(&AnyTool) -> Option<&'static str>) {
+        for tool in &mut self.enabled {
+            if let Some(group) = group_of(tool) {
+                *tool = tool.clone().in_group(group);
+            }
+        }
     }
 
     /// Adds `load_tools`, for a caller that is offered only the everyday tools at first.
@@ -75,11 +115,8 @@ impl Toolbox {
 }
 
 /// The tool or group that a call shows the model to want.
-pub(crate) fn wanted_by(name: &str, arguments: &str) -> Option<String> {
-    if name != LoadTools::NAME {
-        return Some(name.to_owned());
-    }
-    Some(parse_object(arguments).ok()?.get("group")?.as_str()?.to_owned())
+pub(crate) fn wanted_by(call: &ToolCall) -> Option<String> {
+    if call.name == LoadTools::NAME { text_argument(call, "group") } else { Some(call.name.clone()) }
 }
 
 /// It only checks the name: what is loaded follows from the calls in the log.

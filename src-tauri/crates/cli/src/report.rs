@@ -11,6 +11,9 @@ use serde_json::json;
 use crate::questions::Pending;
 use crate::{Exit, output};
 
+/// In seconds.
+const SIGN_OF_LIFE: u64 = 30;
+
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Format {
     Words,
@@ -49,6 +52,7 @@ impl Standing {
             (_, EntryBody::ModelReplied(reply)) => {
                 self.answer = reply.calls.is_empty().then(|| reply.text.trim().to_owned());
             }
+            (_, EntryBody::Answered(answer)) => self.answer = Some(answer.whole.clone()),
             (_, EntryBody::QuestionAsked(question)) => {
                 self.pending = Some(Pending { seq: entry.seq, question: question.clone() });
             }
@@ -72,6 +76,8 @@ pub(crate) struct Report {
     seen: u64,
     /// An entry has come since then. Until one has, `standing` may tell of an earlier run.
     pub(crate) begun: bool,
+    /// How long the model must have been silent for that to be said again.
+    next_sign_of_life: u64,
     /// The titles of the subagents.
     titles: HashMap<u32, String>,
 }
@@ -84,16 +90,19 @@ impl Report {
             Format::Json => output::json(&json!({"type": "started", "thread": thread})),
         }
         let (standing, seen) = (Standing::of(earlier), earlier.last().map_or(0, |entry| entry.seq));
-        Self { engine, thread, standing, format, seen, begun: false, titles: HashMap::new() }
+        Self { engine, thread, standing, format, seen, begun: false, next_sign_of_life: 0, titles: HashMap::new() }
     }
 
     pub(crate) fn tell(&mut self, event: &Event) {
         match event {
             Event::Entry { thread, entry } if *thread == self.thread && entry.seq > self.seen => {
-                self.begun = true;
+                (self.begun, self.next_sign_of_life) = (true, 0);
                 self.standing.apply(entry);
             }
-            Event::Delta { thread, .. } | Event::Output { thread, .. } | Event::Retrying { thread, .. }
+            Event::Delta { thread, .. }
+            | Event::Working { thread, .. }
+            | Event::Output { thread, .. }
+            | Event::Retrying { thread, .. }
                 if thread.root() == self.thread => {}
             _ => return,
         }
@@ -101,6 +110,10 @@ impl Report {
             (Format::Json, _) => output::json(&json!(event)),
             (_, Event::Entry { entry, .. }) => self.narrate(&entry.body),
             (_, Event::Output { text, .. }) => text.lines().for_each(|line| output::progress(&format!("  {line}"))),
+            (_, Event::Working { seconds, .. }) if *seconds >= self.next_sign_of_life => {
+                self.next_sign_of_life = seconds + SIGN_OF_LIFE;
+                output::progress(&format!("The model is still working ({seconds} s)."));
+            }
             (_, Event::Retrying { error, delay_ms, .. }) => {
                 output::progress(&format!("{} Trying again in {} s.", error.cause, delay_ms.div_ceil(1000)));
             }
@@ -164,6 +177,9 @@ fn in_words(body: &EntryBody) -> Option<String> {
         }
         EntryBody::ActionFinished { summary, .. } => format!("- {summary}"),
         EntryBody::Delegated { .. } => "- Got its task".to_owned(),
+        EntryBody::SentBack { uncovered, .. } if !uncovered.is_empty() => {
+            format!("- Went back for: {}", uncovered.join("; "))
+        }
         EntryBody::Reopened { .. } => "- Opened the tabs again".to_owned(),
         EntryBody::Compacted { cause, .. } if *cause != CompactionCause::NextAttempt => {
             "- Summarised the steps so far, to make room".to_owned()

@@ -3,7 +3,9 @@
 use std::io::IsTerminal;
 
 use errand_engine::{Engine, Environment, Overrides, automatic_answer};
-use errand_protocol::{Attachment, Command, Entry, Error, MessageOptions, Response, RunStatus, TaskMode, ThreadId};
+use errand_protocol::{
+    Attachment, Command, Entry, Error, MessageOptions, ModelChoice, Response, RunStatus, TaskMode, ThreadId,
+};
 
 use crate::report::{Format, Report, Standing};
 use crate::{Approve, Exit, follow, internal, signals};
@@ -21,6 +23,12 @@ pub(crate) struct Arguments {
     /// Browse in this persistent profile, which is created if it is new.
     #[arg(long, value_name = "NAME", conflicts_with = "thread")]
     profile: Option<String>,
+    /// Use this model of the service in Settings, from now on in this thread.
+    #[arg(long, value_name = "NAME")]
+    model: Option<String>,
+    /// Answer only from recorded findings, with checked citations and a report.
+    #[arg(long)]
+    research: bool,
     /// Have a plan approved before anything is done.
     #[arg(long)]
     plan_first: bool,
@@ -75,7 +83,7 @@ impl Running {
 }
 
 pub(crate) async fn run(arguments: Arguments) -> Result<Exit, Error> {
-    let Arguments { task: text, thread, attach, profile, plan_first, ralph, running } = arguments;
+    let Arguments { task: text, thread, attach, profile, model, research, plan_first, ralph, running } = arguments;
     let (termination, engine, thread) = (signals::termination()?, running.engine()?, thread.map(ThreadId));
     let events = engine.subscribe();
     let earlier = match &thread {
@@ -84,7 +92,8 @@ pub(crate) async fn run(arguments: Arguments) -> Result<Exit, Error> {
     };
     let options = MessageOptions {
         attachments: attach.into_iter().map(|path| Attachment::Path { path }).collect(),
-        mode: TaskMode { plan_first, attempts: ralph, research: false },
+        mode: TaskMode { plan_first, attempts: ralph, research },
+        model: model.map(|name| ModelChoice { base_url: String::new(), name }),
     };
     let command = match (thread.clone(), Standing::of(&earlier).pending, profile) {
         (Some(thread), Some(pending), _) if options.attachments.is_empty() => pending.answer_with(thread, &text),

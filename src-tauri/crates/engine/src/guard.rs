@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use errand_agent::{Aftermath, Guard, HandedBack, Message, Model, Prompt, Room};
+use errand_agent::{Aftermath, Guard, HandedBack, Message, Model, Prompt, Room, Source};
 use errand_policy::{Grants, Rules, site_of};
 use errand_protocol::Error;
-use errand_tools::browser::{Accounts, PolicyLimits};
+use errand_tools::browser::{Accounts, PolicyLimits, whole_text};
 use tokio::sync::OnceCell;
 
 use crate::Engine;
@@ -23,8 +23,9 @@ pub(crate) struct DeskGuard {
 }
 
 impl DeskGuard {
-    pub(crate) fn new(engine: &Engine, desk: &Arc<Desk>, room: Room) -> Arc<Self> {
-        Arc::new(Self { engine: engine.clone(), desk: desk.clone(), room, judge: OnceCell::new() })
+    /// Without a `model`, the one in Settings is the judge.
+    pub(crate) fn new(engine: &Engine, desk: &Arc<Desk>, room: Room, model: Option<Arc<dyn Model>>) -> Arc<Self> {
+        Arc::new(Self { engine: engine.clone(), desk: desk.clone(), room, judge: OnceCell::new_with(model) })
     }
 }
 
@@ -66,6 +67,10 @@ impl Guard for DeskGuard {
 
     async fn picture(&self) -> Option<Vec<u8>> {
         self.desk.context.picture_of_examined().await.ok()
+    }
+
+    async fn page_text(&self) -> Option<Source> {
+        whole_text(&self.desk.context).await
     }
 
     async fn consult(&self, instructions: &str, question: String) -> Option<String> {

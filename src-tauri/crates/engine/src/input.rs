@@ -5,14 +5,15 @@ use std::time::Duration;
 use errand_agent::{Cutoff, History, check_plan, in_force};
 use errand_files::Workspace;
 use errand_protocol::{
-    Answer, Entry, EntryBody, Error, ErrorCode, FileInfo, MessageOptions, Permit, QuestionKind, RunStatus, TaskMode,
-    ThreadId, Todo,
+    Answer, Entry, EntryBody, Error, ErrorCode, FileInfo, MessageOptions, ModelChoice, Permit, QuestionKind, RunStatus,
+    TaskMode, ThreadId, Todo,
 };
 use errand_store::Writer;
 
 use crate::recovery::take_over;
-use crate::runs::{limits_of, run_started};
+use crate::runs::{Start, limits_of};
 use crate::session::MCP_CLIENT;
+use crate::settings::clean_choice;
 use crate::{Engine, files, new_id, text};
 
 /// A run stops in milliseconds, unless its process is suspended.
@@ -30,6 +31,7 @@ struct Input {
     permits: Vec<Permit>,
     /// For a new thread.
     profile: Option<String>,
+    model: Option<ModelChoice>,
 }
 
 struct Situation<'a> {
@@ -67,7 +69,8 @@ impl Engine {
         options: MessageOptions,
         profile: Option<String>,
     ) -> Result<ThreadId, Error> {
-        let MessageOptions { attachments, mode } = options;
+        let MessageOptions { attachments, mode, model } = options;
+        let model = model.map(clean_choice).transpose()?;
         if mode.attempts.is_some_and(|attempts| !(1..=MOST_ATTEMPTS).contains(&attempts)) {
             return Err(invalid("That is not a number of attempts.", &format!("Choose from 1 to {MOST_ATTEMPTS}.")));
         }
@@ -78,7 +81,7 @@ impl Engine {
         let sent = async {
             let attachments = files::attach(workspace.clone(), attachments).await?;
             let decide = |situation: Situation| {
-                Ok(Input { profile, ..input_for_message(&situation, text, attachments.clone(), mode)? })
+                Ok(Input { profile, model, ..input_for_message(&situation, text, attachments.clone(), mode)? })
             };
             self.submit(&thread, title, decide).await.inspect_err(|_| files::detach(&workspace, &attachments))
         };
@@ -194,7 +197,8 @@ impl Engine {
             let input = decide(Situation { entries: &entries, history: &history, live: claim.is_none() })?;
             input.permits.iter().try_for_each(|permit| writer.permit(permit))?;
             let profile = input.profile.or(history.profile().map(str::to_owned));
-            let started = run_started(&settings.model.name, browser_closed, profile, Some(limits_of(&settings)));
+            let (choice, limits) = (input.model.or(history.choice().cloned()), Some(limits_of(&settings)));
+            let started = Start { model: &settings.model.name, choice, browser_closed, profile, limits }.entry();
             let message = input.message;
             entries.extend(writer.append(input.settlement)?);
             let Some(claim) = claim else { return writer.append(message).map(|_| None) };

@@ -21,6 +21,7 @@ mod previews;
 mod recovery;
 mod runs;
 mod screenshots;
+mod search;
 mod servers;
 mod session;
 pub mod settings;

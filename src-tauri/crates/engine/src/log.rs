@@ -65,6 +65,10 @@ impl Log for OwnedLog {
         screenshots::read(&self.engine.0.store.folder(&self.thread), name).ok()
     }
 
+    fn replace_text(&self, path: &str, text: &str) -> Result<(), Error> {
+        self.engine.workspace(&self.thread)?.write(path, text.as_bytes()).map(drop).map_err(files::to_protocol)
+    }
+
     fn save_text(&self, folder: &str, name: &str, text: &str) -> Result<String, Error> {
         let written = self.engine.workspace(&self.thread)?.add(folder, name, &mut text.as_bytes());
         written.map(|file| file.path).map_err(files::to_protocol)

@@ -3,7 +3,7 @@
 use std::sync::Weak;
 use std::time::Duration;
 
-use errand_agent::{Cutoff, History};
+use errand_agent::{Cutoff, History, closed_midway};
 use errand_protocol::{EntryBody, Error, ErrorCode, RunStatus};
 use errand_store::{Claim, Writer};
 
@@ -33,10 +33,8 @@ pub(crate) fn take_over(writer: &Writer) -> Result<Option<Claim>, Error> {
         if history.pending_question().is_some() {
             writer.append([EntryBody::RunFinished { status: RunStatus::Waiting, error: None }])?;
         } else {
-            let cause = "Errand was closed in the middle of this run.";
-            let error = Error::new(ErrorCode::Interrupted, cause, "Continue it to carry on from where it was.");
             writer.append(history.close_calls(Cutoff::RunEnded))?;
-            writer.append([EntryBody::RunFinished { status: RunStatus::Failed, error: Some(error) }])?;
+            writer.append([EntryBody::RunFinished { status: RunStatus::Failed, error: Some(closed_midway()) }])?;
         }
     }
     Ok(claim)

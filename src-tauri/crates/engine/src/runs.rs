@@ -3,27 +3,28 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use errand_agent::{Audience, Crew, Gate, History, Meter, Model, Room, Run, Sight, Toolbox, run_to_end};
-use errand_protocol::{Entry, EntryBody, Error, ErrorCode, Limits, Settings, ThreadId};
+use errand_agent::{Audience, Crew, Gate, History, Meter, RESEARCH, Run, Sight, Toolbox, run_to_end};
+use errand_protocol::{Entry, EntryBody, Error, ErrorCode, Limits, ModelChoice, Settings, ThreadId};
 use errand_store::Claim;
 use jiff::tz::TimeZone;
 
-use crate::Engine;
 use crate::desk::Desk;
 use crate::guard::DeskGuard;
 use crate::log::OwnedLog;
+use crate::settings::Connected;
 use crate::sign_ins::Depth;
 use crate::surroundings::Scene;
-use crate::toolkit::sight_of;
+use crate::toolkit::{room_of, sight_of};
+use crate::{Engine, Shared};
 
 /// What the agents of one run have in common.
-#[derive(Clone)]
 struct Team {
     engine: Engine,
     thread: ThreadId,
     settings: Settings,
-    model: Arc<dyn Model>,
+    connected: Connected,
     meter: Arc<Meter>,
+    research: bool,
 }
 
 impl Engine {
@@ -39,7 +40,9 @@ impl Engine {
 
     /// `entries` is the whole log, in which the run has been started.
     pub(crate) fn spawn_run(&self, thread: &ThreadId, claim: Claim, entries: Vec<Entry>, settings: Settings) {
-        let desk = self.0.browsers.prepare(thread, History::new(&entries).profile(), &settings.browser);
+        let history = History::new(&entries);
+        let (choice, research) = (history.choice().cloned(), history.mode().research);
+        let desk = self.0.browsers.prepare(thread, history.profile(), &settings.browser);
         let (in_use, log) = (desk.use_for_run(), OwnedLog::new(self, thread, claim));
         let (engine, thread) = (self.clone(), thread.clone());
         self.0.runs.spawn(async move {
@@ -48,10 +51,11 @@ impl Engine {
                 if let Some(profile) = &desk.profile {
                     engine.prepare_profile(profile).await?;
                 }
-                let (model, meter) =
-                    (engine.0.configuration.model().await?, Arc::new(Meter::new(limits_of(&settings))));
-                let team = Team { engine: engine.clone(), thread: thread.clone(), settings, model, meter };
-                let run = team.run(None, &desk);
+                let connected = engine.0.configuration.connect(choice.as_ref()).await?;
+                let meter = Arc::new(Meter::new(limits_of(&settings)));
+                let team =
+                    Team { engine: engine.clone(), thread: thread.clone(), settings, connected, meter, research };
+                let run = team.run(None, &desk, &team.connected);
                 Ok(Run { crew: Some(Box::new(team)), ..run })
             };
             if let Err(error) = run_to_end(log.clone(), entries, run, log.interruption()).await {
@@ -64,19 +68,23 @@ impl Engine {
 }
 
 impl Team {
-    fn run(&self, subagent: Option<u32>, desk: &Arc<Desk>) -> Run {
-        let Self { engine, thread, settings, .. } = self;
-        let (sight, room) = (sight_of(settings), Room::new(settings.model.context_tokens));
-        let mut tools = engine.agent_tools(&thread.of_agent(subagent), desk, settings);
-        tools.extend(engine.server_tools());
-        let tools = Toolbox::new(tools, &settings.disabled_tools).with_loader();
+    fn run(&self, subagent: Option<u32>, desk: &Arc<Desk>, Connected { model, settings }: &Connected) -> Run {
+        let Self { engine, thread, research, .. } = self;
+        let settings = Settings { model: settings.clone(), ..self.settings.clone() };
+        let (sight, room) = (sight_of(&settings), room_of(&settings));
+        let tools = [engine.agent_tools(&thread.of_agent(subagent), desk, &settings), engine.server_tools()].concat();
+        let tools = Toolbox::new(tools, &settings.disabled_tools);
+        let tools = if room.is_compact() { tools.compact() } else { tools };
+        let tools = if *research { tools.offering(RESEARCH) } else { tools };
+        let guard = DeskGuard::new(engine, desk, room, Some(model.clone()));
         let preamble = [engine.skills_preamble(room), engine.memory_preamble(room)];
         Run {
-            gate: Gate { tools, guard: DeskGuard::new(engine, desk, room), audience: Audience::Log, room },
-            model: self.model.clone(),
+            gate: Gate { tools: tools.with_loader(), guard, audience: Audience::Log, room },
+            model: model.clone(),
             price: settings.model.prices.get(&settings.model.name).copied().unwrap_or_default(),
             sight,
             room,
+            research: *research,
             preamble: preamble.join("\n\n").trim().to_owned(),
             meter: self.meter.clone(),
             surroundings: Box::new(Scene::new(engine, thread, subagent, desk, sight != Sight::Images)),
@@ -92,24 +100,39 @@ impl Crew for Team {
     }
 
     fn run_started(&self) -> EntryBody {
-        run_started(&self.settings.model.name, true, None, None)
+        let own = self.settings.model.subagent.as_ref().map(|choice| &choice.name);
+        Start { model: own.unwrap_or(&self.connected.settings.name), browser_closed: true, ..Start::default() }.entry()
     }
 
     /// Even in a persistent profile a subagent gets a context of its own, with only the kept sign-ins.
     async fn enlist(&self, agent: u32) -> Result<Run, Error> {
-        let desk = self.engine.0.browsers.prepare(&self.thread.of_agent(Some(agent)), None, &self.settings.browser);
-        Ok(self.run(Some(agent), &desk))
+        let Shared { configuration, browsers, .. } = &*self.engine.0;
+        let connected = match &self.settings.model.subagent {
+            Some(choice) => configuration.connect(Some(choice)).await?,
+            None => self.connected.clone(),
+        };
+        let desk = browsers.prepare(&self.thread.of_agent(Some(agent)), None, &self.settings.browser);
+        Ok(self.run(Some(agent), &desk, &connected))
     }
 }
 
-pub(crate) fn run_started(
-    model: &str,
-    browser_closed: bool,
-    profile: Option<String>,
-    limits: Option<Limits>,
-) -> EntryBody {
-    let time_zone = TimeZone::system().iana_name().unwrap_or("UTC").to_owned();
-    EntryBody::RunStarted { model: model.to_owned(), time_zone, browser_closed, profile, limits }
+/// What a run's first entry says.
+#[derive(Default)]
+pub(crate) struct Start<'a> {
+    pub(crate) model: &'a str,
+    pub(crate) choice: Option<ModelChoice>,
+    pub(crate) browser_closed: bool,
+    pub(crate) profile: Option<String>,
+    pub(crate) limits: Option<Limits>,
+}
+
+impl Start<'_> {
+    pub(crate) fn entry(self) -> EntryBody {
+        let Self { model, choice, browser_closed, profile, limits } = self;
+        let model = choice.as_ref().map_or(model, |choice| &choice.name).to_owned();
+        let time_zone = TimeZone::system().iana_name().unwrap_or("UTC").to_owned();
+        EntryBody::RunStarted { model, time_zone, browser_closed, profile, limits, choice }
+    }
 }
 
 pub(crate) fn limits_of(settings: &Settings) -> Limits {

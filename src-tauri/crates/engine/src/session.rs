@@ -11,7 +11,7 @@ use tokio::sync::{mpsc, oneshot};
 use crate::guard::DeskGuard;
 use crate::log::OwnedLog;
 use crate::recovery::take_over;
-use crate::runs::run_started;
+use crate::runs::Start;
 use crate::toolkit::Caller;
 use crate::{Engine, new_id};
 
@@ -51,7 +51,8 @@ impl Engine {
         let tools = self.toolkit(&thread, &desk, &settings, Caller::Client { upload_roots });
         let toolbox = Toolbox::new(tools, &settings.disabled_tools);
         let (tools, room) = (toolbox.schemas(), Room::default());
-        let gate = Gate { tools: toolbox, guard: DeskGuard::new(self, &desk, room), audience: Audience::Log, room };
+        let gate =
+            Gate { tools: toolbox, guard: DeskGuard::new(self, &desk, room, None), audience: Audience::Log, room };
         let (sender, calls) = mpsc::unbounded_channel();
         self.0.runs.spawn(Worker { engine: self.clone(), thread: thread.clone(), gate, calls }.work());
         Ok(ToolSession {
@@ -126,7 +127,12 @@ impl Worker {
     }
 
     fn start_run(&self) -> Result<(Arc<OwnedLog>, Journal), Error> {
-        let started = run_started(MCP_CLIENT, self.engine.0.browsers.state(&self.thread).tabs.is_empty(), None, None);
+        let started = Start {
+            model: MCP_CLIENT,
+            browser_closed: self.engine.0.browsers.state(&self.thread).tabs.is_empty(),
+            ..Start::default()
+        }
+        .entry();
         let (claim, entries) = self.engine.create(&self.thread, TITLE, |writer| {
             let claim = take_over(writer)?;
             let mut entries = writer.entries(0)?;

@@ -1,11 +1,13 @@
 //! The world around one agent's loop: the shells that follow it, its browser and the thread's files.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use async_trait::async_trait;
 use errand_agent::{Progress, Surroundings};
 use errand_browser::{Outcome, Sight};
-use errand_protocol::{Event, ThreadId};
+use errand_protocol::{EntryBody, Event, ThreadId};
+use errand_tools::files::present;
 use tokio::sync::watch;
 
 use crate::desk::Desk;
@@ -55,6 +57,7 @@ impl Surroundings for Scene {
         self.engine.0.feed.send(&match progress {
             _ if self.subagent.is_some() => return,
             Progress::Delta { kind, text } => Event::Delta { thread, kind, text },
+            Progress::Working { silence } => Event::Working { thread, seconds: silence.as_secs() },
             Progress::Retrying { error, attempt, delay } => {
                 Event::Retrying { thread, error, attempt, delay_ms: delay.as_millis().try_into().unwrap_or(u64::MAX) }
             }
@@ -101,6 +104,12 @@ impl Surroundings for Scene {
             blocking(move || errand_files::read::text(&path, &workspace.read(&path)?)).await
         };
         read.await.unwrap_or_else(|error| error.cause)
+    }
+
+    async fn present(&self, path: &str) -> Option<EntryBody> {
+        let (workspace, path) = (self.engine.workspace(&self.thread).ok()?, path.to_owned());
+        let output_folder = self.engine.0.configuration.settings().ok()?.output_folder.map(PathBuf::from);
+        blocking(move || present(&workspace, output_folder.as_deref(), &path)).await.ok()?.records.pop()
     }
 }
 

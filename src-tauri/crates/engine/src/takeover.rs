@@ -20,7 +20,7 @@ impl Engine {
         }
         if desk.context.driver() == Driver::Agent {
             desk.context.set_driver(Driver::Person);
-            let guard = DeskGuard::new(self, &desk, Room::default());
+            let guard = DeskGuard::new(self, &desk, Room::default(), None);
             guard.before_action(guard.rules(history.grants())?).await;
             if let Err(error) = desk.context.ensure_tab().await {
                 desk.context.set_driver(Driver::Agent);

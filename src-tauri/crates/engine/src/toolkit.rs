@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use errand_agent::{AnyTool, Room, Sight, plan_tool, question_tools, task_tool};
+use errand_agent::{AnyTool, Room, Sight, finding_tool, plan_tool, question_tools, task_tool};
 use errand_files::Workspace;
 use errand_protocol::{Error, Event, Settings, ThreadId, ToolInfo};
 use errand_tools::browser::Accounts;
@@ -46,7 +46,8 @@ impl Engine {
         caller: Caller,
     ) -> Vec<AnyTool> {
         let folder = self.0.store.folder(&thread.root());
-        let page_size = Room::new(settings.model.context_tokens.filter(|_| matches!(caller, Caller::Model(_)))).page();
+        let room = if matches!(caller, Caller::Model(_)) { room_of(settings) } else { Room::default() };
+        let page_size = room.page();
         let (attended, vision, visual_mode, upload_roots) = match caller {
             Caller::Model(sight) => (true, sight != Sight::Text, sight == Sight::Images, Vec::new()),
             Caller::Client { upload_roots } => (false, true, settings.browser.visual_mode, upload_roots),
@@ -76,7 +77,8 @@ impl Engine {
             redactor: desk.redactor().clone(),
             on_output: Arc::new(move |text| feed.send(&Event::Output { thread: thread.clone(), text })),
         };
-        [browser::tools(browsing), files::tools(filing), shell::tools(commanding)].concat()
+        let researching = [self.search_tools(settings, room), vec![finding_tool()]].concat();
+        [browser::tools(browsing), researching, files::tools(filing), shell::tools(commanding)].concat()
     }
 }
 
@@ -87,4 +89,8 @@ pub(crate) fn sight_of(settings: &Settings) -> Sight {
         (true, false) => Sight::TextAndImages,
         (true, true) => Sight::Images,
     }
+}
+
+pub(crate) fn room_of(settings: &Settings) -> Room {
+    Room::new(settings.model.context_tokens, settings.model.compact)
 }

@@ -5,9 +5,9 @@ use ts_rs::TS;
 
 use crate::{
     Accounts, Answer, Attachment, BrowserInput, BrowserState, Credentials, Discovered, Dropdown, Endpoint, Entry,
-    FileInfo, ImportReport, KeySource, Login, LoginDraft, MemoryRequest, MemoryView, Permission, Permit, Preview,
-    Secret, ServersRequest, ServersView, Settings, SettingsView, SkillsRequest, SkillsView, TaskMode, ThreadId,
-    ThreadSummary, Todo,
+    FileInfo, ImportReport, KeySource, Login, LoginDraft, MemoryRequest, MemoryView, ModelChoice, Permission, Permit,
+    Preview, SearchRequest, SearchView, Secret, ServersRequest, ServersView, Settings, SettingsView, SkillsRequest,
+    SkillsView, TaskMode, ThreadId, ThreadSummary, Todo,
 };
 
 macro_rules! commands {
@@ -72,10 +72,11 @@ commands! {
     /// Rows of a sheet that `PreviewFile` has named, counted from 0 below its header.
     ReadRows { thread: ThreadId, path: String, sheet: u32, from: u32, count: u32 } -> Vec<Vec<String>>;
     ExportThread { thread: ThreadId, format: ExportFormat } -> String;
-    /// This and the next two answer with how things stand afterwards.
+    /// This and the next three answer with how things stand afterwards.
     Memory { request: MemoryRequest } -> MemoryView;
     Skills { request: SkillsRequest } -> SkillsView;
     Servers { request: ServersRequest } -> ServersView;
+    Search { request: SearchRequest } -> SearchView;
     ReadSettings {} -> SettingsView;
     /// `key` is stored in the keyring for the endpoint in `settings`.
     SaveSettings { settings: Settings, key: KeySource } -> SettingsView;
@@ -103,6 +104,9 @@ commands! {
 pub struct MessageOptions {
     pub attachments: Vec<Attachment>,
     pub mode: TaskMode,
+    /// The thread's model from the next run on. `None` keeps the one that it has.
+    #[ts(optional)]
+    pub model: Option<ModelChoice>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -4,7 +4,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use ts_rs::TS;
 
-use crate::{Answer, CompactionCause, Error, FileInfo, Limits, Marks, Question, Review, TaskMode, Todo};
+use crate::{
+    Answer, CheckedAnswer, CompactionCause, Error, FileInfo, Finding, Limits, Marks, ModelChoice, Question, Review,
+    TaskMode, Todo,
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Entry {
@@ -42,6 +45,10 @@ pub enum EntryBody {
         #[serde(default, skip_serializing_if = "is_default")]
         #[ts(optional)]
         limits: Option<Limits>,
+        /// The thread's own model, if it has one.
+        #[serde(default, skip_serializing_if = "is_default")]
+        #[ts(optional)]
+        choice: Option<ModelChoice>,
     },
     ModelReplied(ModelReply),
     /// Written before the tool runs. `summary` is a sentence such as "Clicking Checkout".
@@ -126,6 +133,15 @@ pub enum EntryBody {
         usage: Option<Usage>,
     },
     Reviewed(Review),
+    FindingRecorded(Finding),
+    /// In research, the reply before this was not accepted as the end. `text` tells the model why.
+    SentBack {
+        /// The parts of the objective that have no finding. It is empty the first time, when none is matched yet.
+        uncovered: Vec<String>,
+        text: String,
+    },
+    /// In research this is the answer, and the reply before it only a draft.
+    Answered(CheckedAnswer),
     /// The tabs of an unfinished run were opened again. `view` tells of them.
     Reopened {
         view: String,

@@ -31,6 +31,11 @@ pub enum Event {
         thread: ThreadId,
         text: String,
     },
+    /// The model has been silent for a while, but its server is alive and at work on the reply.
+    Working {
+        thread: ThreadId,
+        seconds: u64,
+    },
     /// The model call failed and is about to be repeated. The pieces sent so far are void.
     Retrying {
         thread: ThreadId,

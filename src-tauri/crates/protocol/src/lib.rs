@@ -12,6 +12,8 @@ mod login;
 mod memory;
 mod preview;
 mod question;
+mod research;
+mod search;
 mod servers;
 mod settings;
 mod skills;
@@ -32,11 +34,15 @@ pub use preview::*;
 pub use question::{
     Answer, Asker, Card, CardValue, Consequence, Permission, Permit, Question, QuestionKind, SignInRequest,
 };
+pub use research::{CheckedAnswer, Finding, Flag};
+pub use search::*;
 pub use servers::*;
 pub use settings::{
     ApproveMode, AskRule, BrowserSettings, Discovered, Endpoint, KeySource, ModelSettings, Preset, Price,
     SafetySettings, SavedKey, Settings, SettingsView, Theme, ToolInfo,
 };
 pub use skills::*;
-pub use task::{CompactionCause, Limits, Marks, Review, ReviewVerdict, ReviewedPart, TaskMode, Todo, TodoStatus};
+pub use task::{
+    CompactionCause, Limits, Marks, ModelChoice, Review, ReviewVerdict, ReviewedPart, TaskMode, Todo, TodoStatus,
+};
 pub use thread::{Activity, ThreadId, ThreadSummary};

@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::Error;
+use crate::{Error, ModelChoice, SearchSettings};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default)]
 pub struct Settings {
     pub model: ModelSettings,
     pub browser: BrowserSettings,
+    pub search: SearchSettings,
     /// Tools that are neither offered nor run, by name.
     pub disabled_tools: Vec<String>,
     pub approve: ApproveMode,
@@ -41,6 +42,7 @@ impl Default for Settings {
         Self {
             model: ModelSettings::default(),
             browser: BrowserSettings::default(),
+            search: SearchSettings::default(),
             disabled_tools: Vec::new(),
             approve: ApproveMode::default(),
             safety: SafetySettings::default(),
@@ -69,6 +71,10 @@ pub struct ModelSettings {
     pub context_tokens: Option<u32>,
     /// Whether the model may be sent images.
     pub vision: bool,
+    /// A short prompt, few tools and small pages. `None` chooses by the context size.
+    pub compact: Option<bool>,
+    /// `None` gives subagents their thread's model.
+    pub subagent: Option<ModelChoice>,
     /// How long the service may stay silent, before or during a reply.
     pub timeout_seconds: u32,
     /// By the name of the model.
@@ -104,6 +110,8 @@ impl Default for ModelSettings {
             temperature: None,
             context_tokens: None,
             vision: true,
+            compact: None,
+            subagent: None,
             timeout_seconds: 180,
             prices: BTreeMap::new(),
             keys: BTreeMap::new(),

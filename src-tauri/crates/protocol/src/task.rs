@@ -17,6 +17,14 @@ pub struct TaskMode {
     pub research: bool,
 }
 
+/// A model other than the one in Settings.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct ModelChoice {
+    /// Empty for the service in Settings.
+    pub base_url: String,
+    pub name: String,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Todo {
     pub content: String,

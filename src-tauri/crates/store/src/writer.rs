@@ -163,6 +163,7 @@ fn passage(body: &EntryBody) -> Option<&str> {
             Some(text)
         }
         EntryBody::ModelReplied(reply) if reply.calls.is_empty() => Some(&reply.text),
+        EntryBody::Answered(answer) => Some(&answer.text),
         _ => None,
     }
 }
@@ -184,6 +185,9 @@ fn state_after(body: &EntryBody) -> Option<(Option<bool>, bool)> {
         | EntryBody::Delegated { .. }
         | EntryBody::Compacted { .. }
         | EntryBody::Reviewed(_)
+        | EntryBody::FindingRecorded(_)
+        | EntryBody::SentBack { .. }
+        | EntryBody::Answered(_)
         | EntryBody::Reopened { .. }
         | EntryBody::PrivateSiteRead { .. }
         | EntryBody::HandedBack { .. }

@@ -3,6 +3,7 @@
 pub mod browser;
 pub mod files;
 pub mod memory;
+pub mod search;
 pub mod servers;
 pub mod shell;
 pub mod skills;

@@ -60,6 +60,10 @@ impl Log for Memory {
         None
     }
 
+    fn replace_text(&self, _: &str, _: &str) -> Result<(), Error> {
+        unreachable!("there is no report")
+    }
+
     fn save_text(&self, _: &str, _: &str, text: &str) -> Result<String, Error> {
         Ok(format!("results/{}.txt", text.chars().count()))
     }
@@ -84,6 +88,10 @@ impl Guard for NoBrowser {
     }
 
     async fn picture(&self) -> Option<Vec<u8>> {
+        None
+    }
+
+    async fn page_text(&self) -> Option<crate::Source> {
         None
     }
 

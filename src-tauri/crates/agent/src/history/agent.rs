@@ -4,8 +4,9 @@ use std::collections::{HashSet, VecDeque};
 
 use errand_protocol::{Answer, EntryBody, Marks, Outcome, Question, QuestionKind, RunStatus, ToolCall};
 
+use crate::any_tool::text_argument;
 use crate::conversation::with_attachments;
-use crate::{CallResult, Cutoff, crew, questions, toolbox};
+use crate::{CallResult, Cutoff, crew, questions, research, toolbox};
 
 const REMEMBERED_STEPS: usize = 200;
 
@@ -29,6 +30,9 @@ pub(crate) struct Agent {
     pub(crate) last_words: String,
     /// The current one is last.
     pub(crate) tabs: Vec<String>,
+    /// Each address that it has arrived at, and each search that was answered, in order.
+    pub(crate) visits: Vec<String>,
+    pub(crate) searches: Vec<String>,
     /// Addresses that a weighty action led to. Loading one again might repeat that action.
     pub(crate) hazards: HashSet<String>,
     /// This run carries on an unfinished one, whose browser is gone.
@@ -44,6 +48,7 @@ pub(crate) struct Agent {
 pub(crate) struct OpenCall {
     id: String,
     tool: String,
+    query: Option<String>,
     /// The summary of its action, once that has started.
     pub(super) doing: Option<String>,
     pub(super) marks: Marks,
@@ -114,7 +119,11 @@ impl Agent {
             EntryBody::ActionFinished { call_id, outcome, summary, text, tabs, .. } => {
                 self.note_step(*outcome, summary, text);
                 let weighty = self.open_call(call_id).is_some_and(|call| call.marks.weighty);
+                let query = self.open_call(call_id).and_then(|call| call.query.clone());
+                self.searches.extend(query.filter(|_| *outcome == Outcome::Done));
                 if let Some(tabs) = tabs {
+                    let page = |tabs: &[String]| tabs.last().and_then(|tab| tab.split('#').next()).map(str::to_owned);
+                    self.visits.extend(page(tabs).filter(|there| Some(there) != page(&self.tabs).as_ref()));
                     self.hazards.extend(tabs.iter().filter(|tab| weighty && !self.tabs.contains(tab)).cloned());
                     self.tabs.clone_from(tabs);
                 }
@@ -133,6 +142,7 @@ impl Agent {
                 // The cache is lost anyway, so the tools that are no longer in use make room too.
                 self.wanted = if *keeps_last { self.last_wanted.clone() } else { Vec::new() };
             }
+            EntryBody::Answered(answer) => self.last_words.clone_from(&answer.whole),
             EntryBody::RunFinished { status, .. } => self.status = Some(*status),
             // A thread is rewound only between runs, and `History::replay` deals with that.
             EntryBody::Rewound { .. }
@@ -140,16 +150,27 @@ impl Agent {
             | EntryBody::FilePresented { .. }
             | EntryBody::PrivateSiteRead { .. }
             | EntryBody::Reviewed(_)
+            | EntryBody::FindingRecorded(_)
+            | EntryBody::SentBack { .. }
             | EntryBody::Subagent { .. } => {}
         }
     }
 
     fn open(&mut self, call: &ToolCall) {
-        let wanted = toolbox::wanted_by(&call.name, &call.arguments);
+        let wanted = toolbox::wanted_by(call);
         self.last_wanted.extend(wanted.clone());
         self.wanted.extend(wanted.filter(|name| !self.wanted.contains(name)));
+        let query = (call.name == research::SEARCH).then(|| text_argument(call, "query")).flatten();
         let (id, tool) = (call.id.clone(), call.name.clone());
-        self.open_calls.push(OpenCall { id, tool, doing: None, marks: Marks::default(), question: None, answer: None });
+        self.open_calls.push(OpenCall {
+            id,
+            tool,
+            query,
+            doing: None,
+            marks: Marks::default(),
+            question: None,
+            answer: None,
+        });
     }
 
     fn note_step(&mut self, outcome: Outcome, summary: &str, text: &str) {

@@ -9,11 +9,17 @@ mod task;
 use std::collections::{BTreeMap, HashSet};
 
 use errand_policy::Grants;
-use errand_protocol::{Answer, Asker, Entry, EntryBody, Permit, Question, QuestionKind, RunStatus, ToolCall};
+use errand_protocol::{
+    Answer, Asker, Entry, EntryBody, Finding, ModelChoice, Permit, Question, QuestionKind, RunStatus, TaskMode,
+    ToolCall,
+};
 
 pub(crate) use self::agent::Agent;
 pub(crate) use self::task::Task;
 use crate::Cutoff;
+use crate::any_tool::text_argument;
+
+const WRITERS: [&str; 3] = ["write_file", "edit_file", "create_document"];
 
 #[derive(Default)]
 pub struct History {
@@ -22,6 +28,11 @@ pub struct History {
     pub(crate) task: Task,
     /// The subagent that reads and writes through this history. `None` is the main agent.
     pub(crate) own: Option<u32>,
+    pub(crate) findings: Vec<Finding>,
+    pub(crate) finding_times: Vec<i64>,
+    /// The paths that a model has written its own words to.
+    written: HashSet<String>,
+    choice: Option<ModelChoice>,
     main: Agent,
     subagents: BTreeMap<u32, Agent>,
     call_ids: HashSet<String>,
@@ -56,9 +67,9 @@ impl History {
         // Rewound entries stay in the log, so their ids stay taken.
         for entry in entries {
             history.last_seq = entry.seq;
-            // A thread keeps its profile, even when its first message is edited.
-            if let EntryBody::RunStarted { profile, .. } = &entry.body {
-                history.profile.clone_from(profile);
+            // A thread keeps its profile and model, even when its first message is edited.
+            if let EntryBody::RunStarted { profile, choice, .. } = &entry.body {
+                (history.profile, history.choice) = (profile.clone(), choice.clone());
             }
             if let (_, EntryBody::ModelReplied(reply)) = entry.body.unwrapped() {
                 history.call_ids.extend(reply.calls.iter().map(|call| call.id.clone()));
@@ -80,6 +91,27 @@ impl History {
     /// The persistent profile that the thread browses in.
     pub fn profile(&self) -> Option<&str> {
         self.profile.as_deref()
+    }
+
+    /// The thread's own model, if it has one.
+    pub fn choice(&self) -> Option<&ModelChoice> {
+        self.choice.as_ref()
+    }
+
+    pub fn mode(&self) -> TaskMode {
+        self.task.mode
+    }
+
+    /// What the person has said since the task began.
+    pub(crate) fn objective(&self) -> String {
+        self.main.told[self.task.first_told..].join("\n")
+    }
+
+    /// Whether a file holds a model's own words, which are no evidence.
+    pub(crate) fn has_written(&self, path: &str) -> bool {
+        let name = path.rsplit('/').next().unwrap_or(path);
+        let is_errands = ["subagents/", "results/", "research_report.md"].iter().any(|start| path.starts_with(start));
+        is_errands || (!path.contains("://") && self.written.contains(name))
     }
 
     pub fn grants(&self) -> &Grants {
@@ -141,6 +173,7 @@ impl History {
                 ..question
             }),
             EntryBody::QuestionAnswered { .. }
+            | EntryBody::FindingRecorded(_)
             | EntryBody::PrivateSiteRead { .. }
             | EntryBody::FilePresented { .. } => body,
             body => EntryBody::Subagent { agent, body: Box::new(body) },
@@ -155,7 +188,7 @@ impl History {
             EntryBody::UserMessage { text, mode, .. } => {
                 self.grants.add_named_in(text);
                 if !self.main.is_running() && self.main.status != Some(RunStatus::Waiting) {
-                    self.task.begin(*mode);
+                    self.task.begin(*mode, self.main.told.len());
                 }
                 // The person cannot wait for a subagent to finish before it learns that they have changed their mind.
                 let at_work = self.subagents.values_mut().filter(|agent| agent.is_running());
@@ -166,7 +199,16 @@ impl History {
             EntryBody::RunStarted { model, .. } if author.is_none() => self.model.clone_from(model),
             EntryBody::PrivateSiteRead { site } => self.grants.add_private_site(site.clone()),
             EntryBody::HandedBack { site: Some(site), .. } => self.grants.add(Permit::Site { site: site.clone() }),
-            EntryBody::ModelReplied(reply) => self.call_ids.extend(reply.calls.iter().map(|call| call.id.clone())),
+            EntryBody::ModelReplied(reply) => {
+                self.call_ids.extend(reply.calls.iter().map(|call| call.id.clone()));
+                let writing = reply.calls.iter().filter(|call| WRITERS.contains(&call.name.as_str()));
+                let paths = writing.filter_map(|call| text_argument(call, "path"));
+                self.written.extend(paths.filter_map(|path| path.trim().rsplit('/').next().map(str::to_owned)));
+            }
+            EntryBody::FindingRecorded(finding) => {
+                self.findings.push(finding.clone());
+                self.finding_times.push(entry.created_at);
+            }
             EntryBody::QuestionAsked(question) => author = question.asker.as_ref().map(|asker| asker.agent),
             EntryBody::QuestionAnswered { question, answer } => author = self.record_answer(*question, answer),
             _ => {}

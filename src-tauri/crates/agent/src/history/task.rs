@@ -7,6 +7,10 @@ use super::Agent;
 #[derive(Default)]
 pub(crate) struct Task {
     pub(crate) mode: TaskMode,
+    /// Which of the main agent's messages began it.
+    pub(super) first_told: usize,
+    /// The latest checked answer, whole.
+    pub(crate) answer: Option<String>,
     /// How many attempts have been reviewed.
     pub(crate) attempts: u32,
     pub(crate) plan: Vec<Todo>,
@@ -43,13 +47,13 @@ impl Task {
     }
 
     /// A plan with something left to do outlasts its task, as the next may be only "carry on".
-    pub(super) fn begin(&mut self, mode: TaskMode) {
+    pub(super) fn begin(&mut self, mode: TaskMode, first_told: usize) {
         let Self { mut plan, mut doubts, .. } = std::mem::take(self);
         if plan.iter().all(|todo| todo.status == TodoStatus::Completed) {
             plan.clear();
         }
         doubts.retain(|doubt| doubt.unknown);
-        *self = Self { mode, plan, doubts, ..Self::default() };
+        *self = Self { mode, first_told, plan, doubts, ..Self::default() };
     }
 
     /// `author` has not applied the entry yet.
@@ -73,6 +77,7 @@ impl Task {
                     _ => {}
                 }
             }
+            EntryBody::Answered(answer) => self.answer = Some(answer.whole.clone()),
             EntryBody::Reviewed(review) => self.attempts = review.attempt,
             EntryBody::Compacted { cause: CompactionCause::NextAttempt, .. } => {
                 let doubt = |(marks, summary): (Marks, String)| {

@@ -14,13 +14,14 @@ use std::time::Duration;
 use errand_agent::Model;
 use errand_model::{ChatModel, ChatOptions, Service};
 use errand_protocol::{
-    Discovered, Endpoint, Error, ErrorCode, KeySource, ModelSettings, Settings, SettingsView, ToolInfo,
+    Discovered, Endpoint, Error, ErrorCode, KeySource, ModelChoice, ModelSettings, Settings, SettingsView, ToolInfo,
 };
 use errand_store::Store;
 
 use address::Address;
 pub use environment::Environment;
 use keys::Key;
+pub(crate) use validation::clean_choice;
 
 const LISTING_TIMEOUT: Duration = Duration::from_secs(15);
 
@@ -29,6 +30,13 @@ const LISTING_TIMEOUT: Duration = Duration::from_secs(15);
 pub struct Configuration {
     environment: Environment,
     store: Store,
+}
+
+/// A model that is ready to be asked, and what is known of it.
+#[derive(Clone)]
+pub struct Connected {
+    pub model: Arc<dyn Model>,
+    pub settings: ModelSettings,
 }
 
 impl Configuration {
@@ -75,7 +83,18 @@ impl Configuration {
     }
 
     pub async fn model(&self) -> Result<Arc<dyn Model>, Error> {
-        let settings = self.settings()?.model;
+        Ok(self.connect(None).await?.model)
+    }
+
+    /// The chosen model, or else the one in Settings.
+    pub async fn connect(&self, choice: Option<&ModelChoice>) -> Result<Connected, Error> {
+        let mut settings = self.settings()?.model;
+        if let Some(ModelChoice { base_url, name }) = choice.cloned() {
+            settings.name = name;
+            if !base_url.is_empty() {
+                settings.base_url = base_url;
+            }
+        }
         if !is_configured(&settings) {
             let missing = if settings.base_url.is_empty() { "model service" } else { "model" };
             return Err(Error::new(
@@ -85,7 +104,7 @@ impl Configuration {
             ));
         }
         let endpoint = Endpoint { base_url: settings.base_url.clone(), key: KeySource::Current };
-        Ok(Arc::new(self.chat_model(endpoint, settings).await?))
+        Ok(Connected { model: Arc::new(self.chat_model(endpoint, settings.clone()).await?), settings })
     }
 
     pub async fn discover(&self) -> Result<Vec<Discovered>, Error> {
@@ -109,7 +128,10 @@ impl Configuration {
     }
 
     async fn chat_model(&self, endpoint: Endpoint, settings: ModelSettings) -> Result<ChatModel, Error> {
-        let service = self.service(endpoint, &settings, Duration::from_secs(settings.timeout_seconds.into())).await?;
+        // Keys go by the settings in force, so a thread's own service never gets the key of another.
+        let service = self
+            .service(endpoint, &self.settings()?.model, Duration::from_secs(settings.timeout_seconds.into()))
+            .await?;
         let ModelSettings { name, temperature, vision, .. } = settings;
         Ok(ChatModel::new(service, ChatOptions { name, temperature, vision }))
     }

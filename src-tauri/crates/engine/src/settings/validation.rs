@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use errand_policy::site_pattern;
-use errand_protocol::{AskRule, Error, Price, Settings};
+use errand_protocol::{AskRule, Error, ModelChoice, Price, Settings};
 use secrecy::SecretString;
 
 use super::address::Address;
@@ -59,6 +59,15 @@ pub(super) fn clean(mut settings: Settings) -> Result<Settings, Error> {
     within("The number of subagents at once", settings.max_subagents, 1..=8)?;
     within("The number of attempts", settings.ralph_attempts, 1..=MOST_ATTEMPTS)?;
     Ok(settings)
+}
+
+pub(crate) fn clean_choice(ModelChoice { base_url, name }: ModelChoice) -> Result<ModelChoice, Error> {
+    let base_url =
+        if base_url.trim().is_empty() { String::new() } else { Address::parse(&base_url)?.as_str().to_owned() };
+    match model_name(&name)? {
+        name if name.is_empty() => Err(invalid("No model is named.", "Choose one from the list, or type its name.")),
+        name => Ok(ModelChoice { base_url, name }),
+    }
 }
 
 fn output_folder(typed: &str) -> Result<Option<String>, Error> {

@@ -63,6 +63,7 @@ impl Call for Find {
         let (query, words) = self.query()?;
         let most = self.max_results.unwrap_or(12).clamp(1, MOST_MATCHES);
         let Found { text, matches, more, folded, whole } = page.context.find(&query, most).await?;
+        let source = page.source(&text);
         let lines = [
             if matches == 0 { "Nothing visible on the page matches.".to_owned() } else { text },
             if more > 0 {
@@ -78,7 +79,7 @@ impl Call for Find {
             if whole { String::new() } else { "(the page is too large to search to its end)".to_owned() },
         ];
         let lines: Vec<_> = lines.into_iter().filter(|line| !line.is_empty()).collect();
-        Ok(seen(lines.join("\n"), format!("Searched the page for {words}")))
+        Ok(ToolOutput { source, ..seen(lines.join("\n"), format!("Searched the page for {words}")) })
     }
 }
 

@@ -34,6 +34,7 @@ use url::Url;
 pub use self::accounts::Accounts;
 pub use self::bridge::{dropdown_of, input_of, options, state_of, to_protocol};
 pub use self::limits::PolicyLimits;
+pub use self::read::whole_text;
 use self::report::Failure;
 
 const POINTER: &str = "pointer";

@@ -1,8 +1,8 @@
 //! The tool that reads a page or a PDF in parts.
 
 use async_trait::async_trait;
-use errand_agent::{Intent, ToolOutput};
-use errand_browser::Content;
+use errand_agent::{Intent, Source, ToolOutput};
+use errand_browser::{Content, Context};
 use errand_files::Parts;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -31,7 +31,7 @@ impl Call for Read {
 
     async fn run(self, page: &Page) -> Result<ToolOutput, Failure> {
         let reading = page.context.read(self.target.as_deref(), self.all).await?;
-        let size = page.page_size;
+        let (size, from_start) = (page.page_size, self.section.is_none() && self.target.is_none());
         let split = tokio::task::spawn_blocking(move || split(reading.content, self.section.as_deref(), size));
         let (parts, note) =
             split.await.map_err(|error| Failure::Told(format!("The page could not be read: {error}.")))??;
@@ -39,8 +39,23 @@ impl Call for Read {
         let text = parts.show(number, &[&clip(&reading.title, 120), &clip(&reading.url, 300)], note)?;
         let name = if reading.title.is_empty() { "the page".to_owned() } else { quoted(&reading.title) };
         let place = parts.place(number).map(|place| format!(", {place}")).unwrap_or_default();
-        Ok(seen(text, format!("Read {name}{place}")))
+        let part = from_start.then_some((number, parts.texts.len()));
+        let source = Source { address: reading.url, title: reading.title, text: parts.texts.join("\n"), part };
+        Ok(ToolOutput { source: Some(source), ..seen(text, format!("Read {name}{place}")) })
     }
+}
+
+/// All the text of the current page, menus included.
+pub async fn whole_text(context: &Context) -> Option<Source> {
+    context.url().filter(|_| !context.was_taken())?;
+    let reading = context.read(None, true).await.ok()?;
+    let text = match reading.content {
+        Content::Markdown { text, .. } => text,
+        Content::Pdf(bytes) => {
+            tokio::task::spawn_blocking(move || errand_files::read::pdf_text(&bytes)).await.ok()?.ok()?
+        }
+    };
+    Some(Source { address: reading.url, title: reading.title, text, part: None })
 }
 
 /// The parts from a section on, and what to say if they are not all that there is to read.

@@ -1,6 +1,6 @@
 //! Puts what the browser did, or could not do, into words for the model and for the person.
 
-use errand_agent::{ToolError, ToolOutput};
+use errand_agent::{Source, ToolError, ToolOutput};
 use errand_browser::{Error, Nearby, Notice, Obstacle, Outcome, Overlay, Shot, Sight};
 
 use super::Page;
@@ -102,6 +102,12 @@ impl Page {
         let page_changed = matches!(sight, Sight::NewPage(_) | Sight::Dialog(_) | Sight::Closed);
         let fruitless = matches!(sight, Sight::Unchanged { restyled: false, .. }) && notices.is_empty();
         let visible = !matches!(sight, Sight::Dialog(_) | Sight::Closed);
+        let source = match &sight {
+            // The first line is the page's title and address, which may echo the caller's own words.
+            Sight::NewPage(view) | Sight::View(view) => view.split_once('\n').and_then(|(_, lines)| self.source(lines)),
+            Sight::Changes(lines) => self.source(lines),
+            _ => None,
+        };
         match sight {
             Sight::NewPage(_) | Sight::View(_) | Sight::Changes(_) if self.visual => {}
             Sight::NewPage(text) | Sight::View(text) | Sight::Changes(text) => {
@@ -135,8 +141,15 @@ impl Page {
             page_changed,
             visible,
             fruitless,
+            source,
             records: Vec::new(),
         })
+    }
+
+    /// Lines of the current page, as something to quote.
+    pub(super) fn source(&self, lines: &str) -> Option<Source> {
+        let tab = self.context.status().borrow().tabs.iter().find(|tab| tab.current).cloned()?;
+        Some(Source { address: tab.url, title: tab.title, text: lines.to_owned(), part: None })
     }
 
     fn nothing_changed(&self, nearest: &[Nearby]) -> String {

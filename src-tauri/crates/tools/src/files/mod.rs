@@ -18,6 +18,8 @@ use errand_protocol::FileInfo;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
+pub use self::present::present;
+
 const FILES: &str = "files";
 
 /// What every file tool works on.

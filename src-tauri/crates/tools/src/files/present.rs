@@ -32,17 +32,22 @@ impl Call for Present {
     }
 
     fn run(self, files: &Files) -> Result<ToolOutput, Error> {
-        let file = files.workspace.describe(&self.path)?;
-        let summary = format!("Presented {}", name_of(&file.path));
-        let mut text = format!("The person now has {} ({}).", file.path, size_in_words(file.size));
-        let copied = files.output_folder.as_ref().map(|folder| copy_into(folder, &files.workspace, &file.path));
-        if let Some(Err(error)) = &copied {
-            text += &format!(" Tell them that their output folder did not get its copy: {error}");
-        }
-        let copy = copied.and_then(Result::ok).map(|copy| copy.to_string_lossy().into_owned());
-        let records = vec![EntryBody::FilePresented { file: info_of(file), copy }];
-        Ok(ToolOutput { text, summary, records, ..ToolOutput::default() })
+        present(&files.workspace, files.output_folder.as_deref(), &self.path)
     }
+}
+
+/// Its one record is the entry for the card.
+pub fn present(workspace: &Workspace, output_folder: Option<&Path>, path: &str) -> Result<ToolOutput, Error> {
+    let file = workspace.describe(path)?;
+    let summary = format!("Presented {}", name_of(&file.path));
+    let mut text = format!("The person now has {} ({}).", file.path, size_in_words(file.size));
+    let copied = output_folder.map(|folder| copy_into(folder, workspace, &file.path));
+    if let Some(Err(error)) = &copied {
+        text += &format!(" Tell them that their output folder did not get its copy: {error}");
+    }
+    let copy = copied.and_then(Result::ok).map(|copy| copy.to_string_lossy().into_owned());
+    let records = vec![EntryBody::FilePresented { file: info_of(file), copy }];
+    Ok(ToolOutput { text, summary, records, ..ToolOutput::default() })
 }
 
 /// Nothing of the person's is replaced, and a file that is there already is not doubled.

@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use errand_agent::{AnyTool, EVERYDAY, Intent, ToolOutput};
+use errand_agent::{AnyTool, EVERYDAY, Intent, Source, ToolOutput};
 use errand_files::read::{Reading, is_picture, picture, reading};
 use errand_files::{Error, Parts, size_in_words};
 use errand_policy::Effect;
@@ -25,6 +25,8 @@ const CONTEXT: usize = 100;
 const LONGEST_SEARCH: Duration = Duration::from_secs(30);
 /// In bytes. A longer text is not worth the memory that it would hold on to.
 const LONGEST_KEPT: usize = 50_000_000;
+/// In bytes. Of a longer text, only the parts that were shown can be quoted.
+const LONGEST_QUOTABLE: usize = 2_000_000;
 
 pub(super) fn tools(files: &Arc<Files>) -> Vec<AnyTool> {
     vec![offer::<Read>(files), offer::<Search>(files)]
@@ -70,9 +72,14 @@ impl Call for Read {
             self.section.map(|words| Parts::for_model(text, *is_markdown, Some(&words), files.page_size));
         let from_section = from_section.transpose()?;
         let (parts, number) = (from_section.as_ref().unwrap_or(&file.parts), self.part.unwrap_or(1));
+        let part = from_section.is_none().then_some((number, parts.texts.len()));
+        let quotable =
+            if text.len() <= LONGEST_QUOTABLE { Some(text) } else { parts.texts.get(number.saturating_sub(1)) };
+        let source =
+            quotable.map(|text| Source { address: path.clone(), title: name.clone(), text: text.clone(), part });
         let text = parts.show(number, &[&path], text.trim().is_empty().then_some("(the file has no text)"))?;
         let place = parts.place(number).map(|place| format!(", {place}")).unwrap_or_default();
-        Ok(ToolOutput { text, summary: format!("Read {name}{place}"), ..output })
+        Ok(ToolOutput { text, summary: format!("Read {name}{place}"), source, ..output })
     }
 }
 

@@ -1,0 +1,1 @@
+//! Searches the web through DuckDuckGo, SearXNG or Brave.
