@@ -40,6 +40,7 @@ impl Home {
             .with([("HOME", &root), ("TMPDIR", &root)])
             .with(keyring::no_bus())
             .with(model::no_local_servers())
+            .with(["ERRAND_DUCKDUCKGO_URL", "ERRAND_BRAVE_URL"].map(|name| (name, model::unreachable_url())))
     }
 
     /// Adds or replaces variables, such as `ScriptedModel::environment`. An empty value unsets one of Errand's.

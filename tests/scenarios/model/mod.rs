@@ -59,7 +59,7 @@ impl Exchange {
     fn delays(&self) -> Vec<Duration> {
         let delays = self.progress.iter().filter_map(|progress| match progress {
             Progress::Retrying { delay, .. } => Some(*delay),
-            Progress::Delta { .. } => None,
+            Progress::Delta { .. } | Progress::Working { .. } => None,
         });
         delays.collect()
     }

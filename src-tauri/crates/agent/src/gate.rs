@@ -175,7 +175,8 @@ impl Gate {
         if doubt.is_some() || matches!(intent.effect, Effect::Lasting { .. }) {
             question.kind = QuestionKind::PersonalApproval;
         }
-        let on_page = intent.effect.place().is_some() && !matches!(intent.effect, Effect::Visit { .. });
+        let on_page =
+            intent.effect.place().is_some() && !matches!(intent.effect, Effect::Visit { .. } | Effect::Search { .. });
         let seen = automatic_answer(&question, rules.mode).is_none() && !matches!(self.audience, Audience::Nobody(_));
         if let Some(card) = question.card.as_mut().filter(|_| seen && on_page) {
             card.image = self.guard.picture().await.and_then(|jpeg| journal.log.save_image(&jpeg).ok());

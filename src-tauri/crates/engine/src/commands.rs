@@ -60,7 +60,7 @@ impl Engine {
             Command::Memory { request } => Response::Memory(self.memory(request).await?),
             Command::Skills { request } => Response::Skills(self.skills(request).await?),
             Command::Servers { request } => Response::Servers(self.servers(request).await?),
-            Command::Search { request } => Response::Search(self.search(request).await?),
+            Command::SaveSearchKey { key } => Response::SaveSearchKey(configuration.save_search_key(&key.0).await?),
             Command::ReadSettings {} => Response::ReadSettings(self.settings_view().await?),
             Command::SaveSettings { settings, key } => {
                 configuration.save(settings, key).await?;

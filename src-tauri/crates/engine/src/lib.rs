@@ -21,7 +21,6 @@ mod previews;
 mod recovery;
 mod runs;
 mod screenshots;
-mod search;
 mod servers;
 mod session;
 pub mod settings;

@@ -29,7 +29,7 @@ impl Engine {
     }
 
     pub(crate) fn skill_tools(&self, _thread: &ThreadId) -> Vec<AnyTool> {
-        let room = Room::new(self.0.configuration.settings().ok().and_then(|settings| settings.model.context_tokens));
+        let room = crate::toolkit::room_of(&self.0.configuration.settings().unwrap_or_default());
         tools(Setup { library: self.library(), redactor: self.0.browsers.redactor.clone(), page_size: room.page() })
     }
 

@@ -7,7 +7,7 @@ use errand_agent::{AnyTool, Room, Sight, finding_tool, plan_tool, question_tools
 use errand_files::Workspace;
 use errand_protocol::{Error, Event, Settings, ThreadId, ToolInfo};
 use errand_tools::browser::Accounts;
-use errand_tools::{browser, files, shell};
+use errand_tools::{browser, files, search, shell};
 
 use crate::Engine;
 use crate::desk::Desk;
@@ -77,7 +77,7 @@ impl Engine {
             redactor: desk.redactor().clone(),
             on_output: Arc::new(move |text| feed.send(&Event::Output { thread: thread.clone(), text })),
         };
-        let researching = [self.search_tools(settings, room), vec![finding_tool()]].concat();
+        let researching = vec![search::tool(Arc::new(self.0.configuration.clone()), page_size), finding_tool()];
         [browser::tools(browsing), researching, files::tools(filing), shell::tools(commanding)].concat()
     }
 }

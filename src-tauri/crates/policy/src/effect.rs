@@ -13,6 +13,8 @@ pub enum Effect {
     Write,
     /// Opens an address that the caller chose.
     Visit { url: Url },
+    /// Sends the caller's words to the search service that the person has set.
+    Search { service: Url },
     /// Sends input to the page at `page`. With `writes`, that input carries the caller's own text.
     Interact { page: Option<Url>, controls: Vec<Control>, writes: bool },
     /// Runs the caller's own script in the page at `page`. One that `reads_only` is held to that as it runs.
@@ -108,6 +110,7 @@ impl Effect {
             | Self::Outside { .. }
             | Self::Lasting { .. } => None,
             Self::Visit { url: page } | Self::Resume { page } | Self::SignIn(SignIn { origin: page, .. }) => Some(page),
+            Self::Search { service } => Some(service),
             Self::Interact { page, controls, .. } => controls.last().map(|control| &control.page).or(page.as_ref()),
             Self::Script { page, .. } | Self::Upload { page, .. } => page.as_ref(),
         }

@@ -36,6 +36,7 @@ impl Effect {
             Self::Look
             | Self::Write
             | Self::Visit { .. }
+            | Self::Search { .. }
             | Self::Script { .. }
             | Self::SignIn(_)
             | Self::Credentials(_)

@@ -95,6 +95,7 @@ impl Rules {
         match effect {
             Effect::Look | Effect::Write | Effect::Credentials(_) => Ok(Vec::new()),
             Effect::Visit { url } => self.visit(url),
+            Effect::Search { service } => self.closed(service).map_or(Ok(Vec::from_iter(self.leak_to(service))), Err),
             Effect::Interact { page, controls, writes } => {
                 let mut concerns = Vec::new();
                 if *writes {

@@ -6,8 +6,8 @@ use ts_rs::TS;
 use crate::{
     Accounts, Answer, Attachment, BrowserInput, BrowserState, Credentials, Discovered, Dropdown, Endpoint, Entry,
     FileInfo, ImportReport, KeySource, Login, LoginDraft, MemoryRequest, MemoryView, ModelChoice, Permission, Permit,
-    Preview, SearchRequest, SearchView, Secret, ServersRequest, ServersView, Settings, SettingsView, SkillsRequest,
-    SkillsView, TaskMode, ThreadId, ThreadSummary, Todo,
+    Preview, Secret, ServersRequest, ServersView, Settings, SettingsView, SkillsRequest, SkillsView, TaskMode,
+    ThreadId, ThreadSummary, Todo,
 };
 
 macro_rules! commands {
@@ -72,11 +72,12 @@ commands! {
     /// Rows of a sheet that `PreviewFile` has named, counted from 0 below its header.
     ReadRows { thread: ThreadId, path: String, sheet: u32, from: u32, count: u32 } -> Vec<Vec<String>>;
     ExportThread { thread: ThreadId, format: ExportFormat } -> String;
-    /// This and the next three answer with how things stand afterwards.
+    /// This and the next two answer with how things stand afterwards.
     Memory { request: MemoryRequest } -> MemoryView;
     Skills { request: SkillsRequest } -> SkillsView;
     Servers { request: ServersRequest } -> ServersView;
-    Search { request: SearchRequest } -> SearchView;
+    /// Stores the key for Brave Search in the keyring.
+    SaveSearchKey { key: Secret } -> ();
     ReadSettings {} -> SettingsView;
     /// `key` is stored in the keyring for the endpoint in `settings`.
     SaveSettings { settings: Settings, key: KeySource } -> SettingsView;

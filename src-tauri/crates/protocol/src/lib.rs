@@ -35,7 +35,7 @@ pub use question::{
     Answer, Asker, Card, CardValue, Consequence, Permission, Permit, Question, QuestionKind, SignInRequest,
 };
 pub use research::{CheckedAnswer, Finding, Flag};
-pub use search::*;
+pub use search::{SearchService, SearchSettings};
 pub use servers::*;
 pub use settings::{
     ApproveMode, AskRule, BrowserSettings, Discovered, Endpoint, KeySource, ModelSettings, Preset, Price,

@@ -6,15 +6,16 @@ use ts_rs::TS;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default)]
 pub struct SearchSettings {
-    /// The address of a SearXNG.
-    pub searxng_url: Option<String>,
+    pub service: SearchService,
+    pub searxng_url: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
-#[serde(tag = "type", rename_all = "snake_case")]
-pub enum SearchRequest {
-    Read,
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum SearchService {
+    #[default]
+    DuckDuckGo,
+    Searxng,
+    /// Its key is in the keyring.
+    Brave,
 }
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
-pub struct SearchView {}

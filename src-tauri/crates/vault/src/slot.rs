@@ -37,6 +37,10 @@ impl Slot {
         Self { account: format!("model key for {base_url}") }
     }
 
+    pub fn search_key(address: &str) -> Self {
+        Self { account: format!("search key for {address}") }
+    }
+
     pub fn login(id: &str) -> Self {
         Self { account: format!("login {id}") }
     }

@@ -5,6 +5,7 @@ mod discovery;
 mod environment;
 mod keys;
 mod presets;
+mod search;
 mod validation;
 
 use std::path::Path;

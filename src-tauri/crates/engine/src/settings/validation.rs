@@ -58,6 +58,7 @@ pub(super) fn clean(mut settings: Settings) -> Result<Settings, Error> {
     settings.output_folder = settings.output_folder.as_deref().map(output_folder).transpose()?.flatten();
     within("The number of subagents at once", settings.max_subagents, 1..=8)?;
     within("The number of attempts", settings.ralph_attempts, 1..=MOST_ATTEMPTS)?;
+    settings.search = super::search::clean(settings.search)?;
     Ok(settings)
 }
 
