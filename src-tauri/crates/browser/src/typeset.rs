@@ -1,12 +1,13 @@
 //! Prints and photographs HTML that Errand wrote, in a context of its own with no scripts and no network.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use serde_json::{Value, json};
 
 use crate::cdp::{Session, Untyped};
-use crate::{Browser, Error, Options, Result};
+use crate::{Browser, Context, Error, Options, Result};
 
 const PATIENCE: Duration = Duration::from_secs(300);
 /// Device pixels for each CSS pixel: about 300 to the inch on paper.
@@ -30,49 +31,38 @@ impl Browser {
     }
 
     async fn render(&self, html: &str, size: (u32, u32), method: &'static str, options: Value) -> Result<Vec<u8>> {
-        let usual = if self.options().visible { None } else { Some(self.ready().await?.0) };
-        if let Some(running) = usual.filter(|running| !running.started_with.visible) {
-            return render_in(&running.root, html, size, method, options).await;
-        }
         // A browser with windows would open one for this, so a second one is started without.
-        let unseen = Self::new(Options { visible: false, for_person: false, profile: None, ..self.options() });
-        let rendered = render_in(&unseen.ready().await?.0.root, html, size, method, options).await;
-        unseen.shutdown().await;
-        rendered
+        let has_windows = self.options().visible || self.ready().await?.0.started_with.visible;
+        let unseen = has_windows
+            .then(|| Self::new(Options { visible: false, for_person: false, profile: None, ..self.options() }));
+        let context = unseen.as_ref().unwrap_or(self).context(PathBuf::new());
+        let work = async { show(&context, html, size).await?.send(Untyped { method, parameters: options }).await };
+        let answer = tokio::time::timeout(PATIENCE, work).await;
+        context.close().await;
+        if let Some(unseen) = unseen {
+            unseen.shutdown().await;
+        }
+        let answer = answer.map_err(|_| Error::Unresponsive)??;
+        let data = answer["data"].as_str().unwrap_or_default();
+        BASE64_STANDARD.decode(data).map_err(|error| Error::Protocol(error.to_string()))
     }
 }
 
-async fn render_in(
-    root: &Session,
-    html: &str,
-    (width, height): (u32, u32),
-    method: &'static str,
-    options: Value,
-) -> Result<Vec<u8>> {
-    let call = |session: &Session, method, parameters| session.send(Untyped { method, parameters });
-    let context = call(root, "Target.createBrowserContext", json!({})).await?["browserContextId"].take();
-    let work = async {
-        let tab = json!({"url": "about:blank", "browserContextId": context});
-        let target = call(root, "Target.createTarget", tab).await?["targetId"].take();
-        let attached = call(root, "Target.attachToTarget", json!({"targetId": target, "flatten": true})).await?;
-        let session = root.child(attached["sessionId"].as_str().unwrap_or_default());
-        let screen = json!({"width": width, "height": height, "deviceScaleFactor": SHARPNESS, "mobile": false});
-        // An empty page has no origin, and so cannot read files either.
-        for (method, parameters) in [
-            ("Emulation.setScriptExecutionDisabled", json!({"value": true})),
-            ("Network.enable", json!({})),
-            ("Network.setBlockedURLs", json!({"urls": ["http://*", "https://*"]})),
-            ("Emulation.setDeviceMetricsOverride", screen),
-            ("Page.setDocumentContent", json!({"frameId": target, "html": html})),
-        ] {
-            call(&session, method, parameters).await?;
-        }
-        call(&session, method, options).await
-    };
-    let answer = tokio::time::timeout(PATIENCE, work).await;
-    root.post(Untyped { method: "Target.disposeBrowserContext", parameters: json!({"browserContextId": context}) });
-    let answer = answer.map_err(|_| Error::Unresponsive)??;
-    BASE64_STANDARD
-        .decode(answer["data"].as_str().unwrap_or_default())
-        .map_err(|error| Error::Protocol(error.to_string()))
+/// Puts the HTML in an empty tab, which has no origin and so cannot read files either.
+async fn show(context: &Context, html: &str, (width, height): (u32, u32)) -> Result<Session> {
+    context.0.open().await?;
+    context.0.open_tab().await?;
+    let tab = context.0.read(|state| state.current().map(|tab| (tab.id.clone(), tab.session.clone())));
+    let (frame, session) = tab.ok_or(Error::PageChanged)?;
+    let screen = json!({"width": width, "height": height, "deviceScaleFactor": SHARPNESS, "mobile": false});
+    for (method, parameters) in [
+        ("Emulation.setScriptExecutionDisabled", json!({"value": true})),
+        ("Network.enable", json!({})),
+        ("Network.setBlockedURLs", json!({"urls": ["http://*", "https://*"]})),
+        ("Emulation.setDeviceMetricsOverride", screen),
+        ("Page.setDocumentContent", json!({"frameId": frame, "html": html})),
+    ] {
+        session.send(Untyped { method, parameters }).await?;
+    }
+    Ok(session)
 }
