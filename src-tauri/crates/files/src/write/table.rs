@@ -5,7 +5,7 @@ use super::text::{BOLD, Text, ems, words};
 use super::{dates, numbers};
 
 /// Cells that say only that there is no value.
-const BLANKS: [&str; 9] = ["", "-", "–", "—", "n/a", "N/A", "NA", "?", "TBD"];
+pub(super) const BLANKS: [&str; 9] = ["", "-", "–", "—", "n/a", "N/A", "NA", "?", "TBD"];
 /// Under a header that ends in one of these words, digits are a name and not a quantity.
 const LABELS: &str = "phone telephone tel telefon téléphone teléfono mobile fax zip postcode postal plz id sku ean upc isbn \
                       iban version";
@@ -29,8 +29,9 @@ pub(super) struct Table {
 pub(super) struct Column {
     pub(super) verdict: Verdict,
     pub(super) side: Side,
-    /// In ems: its longest unbreakable piece, and its longest line.
+    /// In ems: its longest unbreakable piece, the least in which it reads well, and its longest line.
     narrowest: f64,
+    comfortable: f64,
     pub(super) widest: f64,
 }
 
@@ -90,10 +91,12 @@ impl Table {
         let widest = longest(&mut sample().flat_map(|cell| cell.lines()));
         let word =
             if matches!(verdict, Verdict::Text) { longest(&mut sample().flat_map(|cell| words(cell))) } else { widest };
+        let narrowest = word.max(longest(&mut words(&header))).min(14.0) + PADDING;
         Column {
             side: if is_figures || self.right_to_left { Side::Right } else { Side::Left },
             verdict,
-            narrowest: word.max(longest(&mut words(&header))).min(14.0) + PADDING,
+            narrowest,
+            comfortable: (widest + PADDING).min(10.0).max(narrowest),
             widest: widest.max(longest(&mut header.lines())).min(60.0) + PADDING,
         }
     }
@@ -116,7 +119,7 @@ impl Table {
 
     /// In ems, with no column so narrow that its text is hard to read.
     pub(super) fn comfortable_width(&self) -> f64 {
-        self.columns.iter().map(|column| column.widest.min(10.0).max(column.narrowest)).sum()
+        self.columns.iter().map(|column| column.comfortable).sum()
     }
 
     /// For a line of that many points.

@@ -10,7 +10,7 @@ use super::chart::{COLOURS, Kind};
 use super::document::{Block, Document};
 use super::figure::Figure;
 use super::formulas::{self, Area};
-use super::table::{Side, Table, Verdict};
+use super::table::{BLANKS, Side, Table, Verdict};
 use super::text::{Style, Text, count};
 use super::{Made, refused};
 use crate::Error;
@@ -20,7 +20,7 @@ const LONGEST_CELL: usize = 32_767;
 const MOST_LINKS: usize = 65_000;
 /// In Excel's unit, the width of a digit, of which an em has about two.
 const WIDEST_COLUMN: f64 = 60.0;
-const NOTES_WIDTH: f64 = 100.0;
+const NOTES_WIDTH: f64 = 72.0;
 const DIGITS_IN_EM: f64 = 1.9;
 /// In pixels.
 const CHART_SIZE: (u32, u32) = (640, 360);
@@ -45,7 +45,7 @@ pub(super) fn write(document: &Document, formulas: &[String], warnings: &mut Vec
         let figures: Vec<_> = document.figures.iter().filter(|figure| figure.table == at).collect();
         let sheet = add_sheet(&mut workbook, name, document)?;
         let asked = |row, column| !table.included && areas.iter().any(|area| area.holds(at, row, column));
-        fill(sheet, table, &asked, warnings)?;
+        fill(sheet, table, &figures, &asked, warnings)?;
         if !figures.is_empty() || table.is_wide(document.line_length(false)) {
             sheet.set_landscape();
         }
@@ -95,6 +95,7 @@ fn add_sheet<'a>(workbook: &'a mut Workbook, name: &str, document: &Document) ->
 fn fill(
     sheet: &mut Worksheet,
     table: &Table,
+    figures: &[&Figure],
     asked: &dyn Fn(usize, usize) -> bool,
     warnings: &mut Vec<String>,
 ) -> Result<(), Error> {
@@ -104,12 +105,13 @@ fn fill(
     let mut header_lines = 1;
     for (at, column) in table.columns.iter().enumerate() {
         let (place, title) = (at as u16, table.header[at].plain());
-        let side = match column.side {
-            Side::Left => FormatAlign::Left,
-            Side::Centre => FormatAlign::Center,
-            Side::Right => FormatAlign::Right,
+        // On the right, the indent keeps a heading clear of the filter's button.
+        let (side, indent) = match column.side {
+            Side::Left => (FormatAlign::Left, 1),
+            Side::Centre => (FormatAlign::Center, 0),
+            Side::Right => (FormatAlign::Right, 2),
         };
-        let base = Format::new().set_align(side).set_align(FormatAlign::Top);
+        let base = Format::new().set_indent(indent).set_align(side).set_align(FormatAlign::Top);
         let values = match &column.verdict {
             Verdict::Numbers(values) | Verdict::Dates(values) => Some(values),
             Verdict::Unsure(reason) => {
@@ -119,18 +121,18 @@ fn fill(
             Verdict::Text => None,
         };
         // The filter's button takes some of the header's room.
-        let width = (column.widest * DIGITS_IN_EM + 4.0).clamp(10.0, WIDEST_COLUMN);
+        let width = (column.widest * DIGITS_IN_EM + 5.0).clamp(10.0, WIDEST_COLUMN);
         sheet.set_column_width(place, width)?;
         header_lines = header_lines.max(table.header[at].line_starts(width / DIGITS_IN_EM).len());
         let heading = base.clone().set_bold().set_font_color("#FFFFFF").set_background_color(NAVY).set_text_wrap();
-        let heading =
-            heading.set_align(FormatAlign::VerticalCenter).set_indent(if column.side == Side::Right { 2 } else { 0 });
+        let heading = heading.set_align(FormatAlign::VerticalCenter);
         sheet.write_string_with_format(0, place, &*title, &heading)?;
         let formats: Vec<_> =
             values.iter().flat_map(|values| &values.formats).map(|code| base.clone().set_num_format(code)).collect();
         let (wrapped, quoted) = (base.clone().set_text_wrap(), base.clone().set_quote_prefix());
         let linked = base.clone().set_font_color("#1F5FA8").set_underline(rust_xlsxwriter::FormatUnderline::Single);
         let computed = formats.first().cloned().unwrap_or_else(|| Format::new().set_align(FormatAlign::Top));
+        let is_charted = figures.iter().any(|figure| figure.y.contains(&at));
         for (index, cells) in table.rows.iter().enumerate() {
             let (row, cell, text) = (index as u32 + 1, &cells[at], cells[at].plain());
             let value = values.and_then(|values| values.cells[index]);
@@ -166,6 +168,8 @@ fn fill(
             }
             match value {
                 Some((value, _)) => sheet.write_number_with_format(row, place, value, format)?,
+                // A chart would draw "n/a" as zero.
+                None if is_charted && BLANKS.contains(&text.trim()) => sheet.write_blank(row, place, format)?,
                 None => sheet.write_string_with_format(row, place, &*text, format)?,
             };
             if text.starts_with('=') && !table.included {
@@ -211,11 +215,11 @@ fn chart(figure: &Figure, sheet: &str) -> Chart {
     } else {
         chart.legend().set_hidden();
     }
-    chart.x_axis().set_label_position(ChartAxisLabelPosition::Low);
-    if drawn.kind == Kind::HorizontalBar {
-        chart.x_axis().set_reverse();
-    }
-    let axis = chart.y_axis().set_format(ChartFormat::new().set_no_line()).set_num_format(figure.axis_format());
+    let sideways = drawn.kind == Kind::HorizontalBar;
+    let labels = if sideways { chart.y_axis().set_reverse() } else { chart.x_axis() };
+    labels.set_label_position(ChartAxisLabelPosition::Low);
+    let axis = if sideways { chart.x_axis().set_label_position(ChartAxisLabelPosition::High) } else { chart.y_axis() };
+    axis.set_format(ChartFormat::new().set_no_line()).set_num_format(figure.axis_format());
     axis.set_major_gridlines_line(ChartLine::new().set_color("#E4E7EB"));
     chart.set_width(CHART_SIZE.0).set_height(CHART_SIZE.1).set_alt_text(drawn.description());
     chart
@@ -295,7 +299,7 @@ fn write_notes(sheet: &mut Worksheet, document: &Document, notes: &[Note]) -> Re
             }
             Note::Picture(at) => {
                 let picture = &document.pictures[*at];
-                let (width, height) = picture.fitted((f64::from(CHART_SIZE.0), 480.0), 1.0);
+                let (width, height) = picture.fitted((500.0, 480.0), 1.0);
                 let image = Image::new_from_buffer(&picture.bytes)?.set_alt_text(&picture.alt);
                 sheet.insert_image_with_offset(row, 0, &image.set_scale_to_size(width, height, false), 0, 8)?;
                 row += height as u32 / ROW_HEIGHT + 1;

@@ -248,10 +248,15 @@ impl Canvas<'_> {
     }
 
     fn table(&mut self, table: &Table, size: f64, rows: &[(Vec<Text>, f64, bool)]) -> String {
-        let grid: String =
-            table.widths(BODY.width, size).iter().map(|width| format!("<a:gridCol w=\"{}\"/>", emu(*width))).collect();
-        let (turned, headed) = (u8::from(table.right_to_left), u8::from(table.has_header()));
-        let mut xml = format!("<a:tbl><a:tblPr rtl=\"{turned}\" firstRow=\"{headed}\"/><a:tblGrid>{grid}</a:tblGrid>");
+        let widths = table.widths(BODY.width, size);
+        // LibreOffice ignores a table's direction on a slide, so the columns themselves are turned round.
+        let mut order = Vec::from_iter(0..widths.len());
+        if table.right_to_left {
+            order.reverse();
+        }
+        let grid: String = order.iter().map(|at| format!("<a:gridCol w=\"{}\"/>", emu(widths[*at]))).collect();
+        let headed = u8::from(table.has_header());
+        let mut xml = format!("<a:tbl><a:tblPr firstRow=\"{headed}\"/><a:tblGrid>{grid}</a:tblGrid>");
         let (across, down) = (emu(size * (PADDING / 2.0 - 0.05)), emu(size * CELL_MARGIN));
         let rules = ["L", "R"].map(|side| format!("<a:ln{side} w=\"0\"><a:noFill/></a:ln{side}>")).concat()
             + &["T", "B"].map(|side| format!("<a:ln{side} w=\"9525\">{}</a:ln{side}>", fill("#D5DBE2"))).concat();
@@ -262,7 +267,7 @@ impl Canvas<'_> {
                 _ => ("", "<a:noFill/>".to_owned()),
             };
             xml += &format!("<a:tr h=\"{}\">", emu(*height));
-            for (cell, column) in cells.iter().zip(&table.columns) {
+            for (cell, column) in order.iter().map(|at| (&cells[*at], &table.columns[*at])) {
                 let side = match column.side {
                     Side::Left => " algn=\"l\"",
                     Side::Centre => " algn=\"ctr\"",
