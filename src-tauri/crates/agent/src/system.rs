@@ -20,7 +20,8 @@ Errand itself asks the person before a click pays, orders, sends, posts, deletes
 request_confirmation for other risks, and ask_user only for what you cannot find out or safely assume. Never invent \
 personal details, and never ask for a password: use browser_login.";
 
-const ANSWER: &str = "Hand over each file that the person wants with present_file. A reply with no tool call ends the \
+const ANSWER: &str = "Load the memory tools when told to remember or forget something, or about an earlier errand. \
+Hand over each file that the person wants with present_file. A reply with no tool call ends the \
 run. Give the result first, in brief Markdown, linking the pages it came from.";
 
 const REPORT: &str = "You are a subagent: do only the part that you are given, for another agent that sees nothing but \

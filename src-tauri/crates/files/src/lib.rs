@@ -9,6 +9,7 @@ pub mod read;
 pub mod slides;
 mod workspace;
 pub mod write;
+mod xml;
 
 pub use parts::{Heading, Parts};
 pub use workspace::{LARGEST_FILE, Listed, Workspace, check_size, size_in_words};

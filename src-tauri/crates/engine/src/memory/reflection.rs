@@ -7,6 +7,7 @@ use errand_protocol::RunStatus;
 use super::task::Task;
 use super::{clip, fitting, sites};
 use crate::Engine;
+use crate::settings::Connected;
 
 const INSTRUCTIONS: &str = "You read the record of a web errand, and note what would make later errands quicker or \
 surer. Write at most 3 lines, each one short sentence that stands on its own, in one of these forms:
@@ -27,11 +28,13 @@ const WISHES: [&str; 6] = ["i prefer", "always", "never", "next time", "from now
 
 impl Engine {
     pub(super) async fn reflect(&self, task: &Task) -> Option<Vec<Draft>> {
-        let settings = self.0.configuration.settings().ok().filter(|settings| settings.reflect && teaches(task))?;
-        let text = self.digest(task, Room::new(settings.model.context_tokens));
+        self.0.configuration.settings().ok().filter(|settings| settings.reflect && teaches(task))?;
+        // A thread that was kept on a local model must not be shown to a hosted one afterwards.
+        let Connected { model, settings } = self.0.configuration.connect(task.choice.as_ref()).await.ok()?;
+        let text = self.digest(task, Room::new(settings.context_tokens, settings.compact));
         let prompt =
             Prompt { system: INSTRUCTIONS.to_owned(), messages: vec![Message::User { text }], tools: Vec::new() };
-        let reply = self.0.configuration.model().await.ok()?.reply(&prompt, &|_| ()).await.ok()?;
+        let reply = model.reply(&prompt, &|_| ()).await.ok()?;
         let reply = self.0.browsers.redactor.redact(&reply.text);
         Some(reply.lines().filter_map(|line| read_line(line, task)).take(MOST_NOTES).collect())
     }

@@ -2,7 +2,7 @@
 
 use errand_agent::in_force;
 use errand_memory::Report;
-use errand_protocol::{Answer, Entry, EntryBody, Outcome, RunStatus, ThreadId};
+use errand_protocol::{Answer, Entry, EntryBody, ModelChoice, Outcome, RunStatus, ThreadId};
 use errand_vault::Redactor;
 use url::Url;
 
@@ -30,6 +30,7 @@ pub(super) struct Task {
     failure: String,
     /// What its limit of cost has left, in US dollars.
     pub(super) budget: Option<f64>,
+    pub(super) choice: Option<ModelChoice>,
     by_client: bool,
 }
 
@@ -91,7 +92,8 @@ impl Task {
             (_, EntryBody::UserMessage { text, .. }) => self.messages.push(text.clone()),
             (_, EntryBody::QuestionAnswered { answer: Answer::Text { text }, .. }) => self.answers.push(text.clone()),
             (_, EntryBody::QuestionAnswered { answer: Answer::Denied, .. }) => self.refusals += 1,
-            (None, EntryBody::RunStarted { model, limits, .. }) => {
+            (None, EntryBody::RunStarted { model, limits, choice, .. }) => {
+                self.choice.clone_from(choice);
                 (self.status, self.by_client) = (None, model == MCP_CLIENT);
                 self.budget = limits.and_then(|limits| limits.cost);
             }
@@ -99,6 +101,7 @@ impl Task {
                 self.status = Some(*status);
                 self.failure = error.as_ref().map(|error| error.cause.clone()).unwrap_or_default();
             }
+            (None, EntryBody::Answered(answer)) => self.last_words.clone_from(&answer.text),
             (agent, EntryBody::ModelReplied(reply)) => {
                 let cost = reply.usage.and_then(|usage| usage.cost).unwrap_or_default();
                 self.budget = self.budget.map(|budget| budget - cost);

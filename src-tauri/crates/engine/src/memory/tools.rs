@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use errand_agent::{AnyTool, Room};
+use errand_agent::AnyTool;
 use errand_memory::{Change, Draft, Memory, Place, Source, words_of};
 use errand_protocol::{Error, ErrorCode, ThreadId};
 use errand_tools::memory::{self, Found, Kept, Kind, NewNote, Recollection};
@@ -58,8 +58,7 @@ impl Recollection for ThreadMemory {
     }
 
     async fn search(&self, query: String) -> Result<Found, Error> {
-        let (thread, room) =
-            (self.thread.clone(), Room::new(self.engine.0.configuration.settings()?.model.context_tokens));
+        let (thread, room) = (self.thread.clone(), crate::toolkit::room_of(&self.engine.0.configuration.settings()?));
         self.engine.with_memory(move |engine, memory| engine.search_memory(memory, &thread, &query, room)).await
     }
 }

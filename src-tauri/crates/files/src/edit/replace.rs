@@ -10,7 +10,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::refuse;
 use super::splice::{Changes, Splices, prefix, source, writable};
 use crate::read::{Package, package};
-use crate::slides::xml::{Element, Node};
+use crate::xml::{Element, Node};
 use crate::{Error, size_in_words};
 
 const MOST_REPLACEMENTS: usize = 200;

@@ -10,7 +10,7 @@ use zip::{ZipArchive, ZipWriter};
 
 use super::refuse;
 use crate::Error;
-use crate::slides::xml::Node;
+use crate::xml::Node;
 
 /// Changes to the text of one part, by where they start and end. None may overlap another.
 #[derive(Default)]

@@ -1,6 +1,6 @@
 //! The mark in front of a paragraph: a bullet, or its number in a list.
 
-use super::xml::{Element, Node};
+use crate::xml::{Element, Node};
 
 const ROMAN: [(&str, usize); 13] = [
     ("m", 1000),

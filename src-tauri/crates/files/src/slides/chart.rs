@@ -6,8 +6,8 @@ use quick_xml::escape::escape;
 
 use super::paint::fill_in;
 use super::scene::Scene;
-use super::xml::{Element, Node};
 use crate::write::chart::{Chart, Kind, Look, Series, svg_like};
+use crate::xml::{Element, Node};
 
 const MOST_POINTS: usize = 5000;
 const MOST_SERIES: usize = 50;

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::scene::Scene;
-use super::xml::{Element, Node};
+use crate::xml::{Element, Node};
 
 const NAMED: [(&str, &str); 9] = [
     ("white", "FFFFFF"),

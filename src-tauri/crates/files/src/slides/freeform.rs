@@ -5,7 +5,7 @@ use std::f64::consts::{PI, TAU};
 
 use super::EMU_PER_PIXEL;
 use super::paint::Path;
-use super::xml::{Element, Node};
+use crate::xml::{Element, Node};
 
 const RADIANS_PER_UNIT: f64 = PI / 180.0 / 60_000.0;
 

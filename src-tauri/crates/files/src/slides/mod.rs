@@ -13,13 +13,12 @@ mod scene;
 mod shapes;
 mod table;
 mod text;
-pub(crate) mod xml;
 
 use std::cell::Cell;
 
+use crate::xml::{Element, Node};
 use parts::Parts;
 use scene::{Scene, placeholder};
-use xml::{Element, Node};
 
 use crate::{Error, size_in_words};
 

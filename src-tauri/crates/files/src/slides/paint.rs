@@ -3,8 +3,8 @@
 use super::colour::Colour;
 use super::parts::Picture;
 use super::scene::Scene;
-use super::xml::{Element, Node};
 use super::{EMU_PER_PIXEL, pixels};
+use crate::xml::{Element, Node};
 
 pub(super) struct Path {
     pub data: String,

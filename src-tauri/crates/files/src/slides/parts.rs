@@ -8,9 +8,9 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use image::{ImageDecoder, ImageReader};
 use roxmltree::Document;
 
-use super::xml::{Element, Node};
 use crate::Error;
 use crate::read::{Package, Relationship, picture};
+use crate::xml::{Element, Node};
 
 const NEEDED: [&str; 4] = ["slide", "slideLayout", "slideMaster", "theme"];
 /// A slide can be drawn without these.

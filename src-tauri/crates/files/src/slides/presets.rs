@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use super::xml::{Element, Node};
+use crate::xml::{Element, Node};
 
 /// As SVG path data, or nothing for a shape that is not known.
 pub(super) fn outline(preset: Node, w: f64, h: f64) -> Option<String> {

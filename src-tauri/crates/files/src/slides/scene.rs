@@ -6,7 +6,7 @@ use super::paint::{Paint, fill_in};
 use super::parts::Parts;
 use super::presets::rounded;
 use super::shapes::Space;
-use super::xml::{Element, Node};
+use crate::xml::{Element, Node};
 
 pub(super) struct Scene<'a> {
     pub parts: &'a Parts<'a>,

@@ -4,8 +4,8 @@ use quick_xml::escape::escape;
 
 use super::paint::{Paint, Path, fill_in};
 use super::scene::{Scene, placeholder};
-use super::xml::{Element, Node};
 use super::{freeform, pixels, presets};
+use crate::xml::{Element, Node};
 
 const DEEPEST_GROUP: usize = 32;
 /// In bytes of HTML, roughly.

@@ -4,7 +4,7 @@ use super::paint::{Paint, fill_in};
 use super::pixels;
 use super::scene::Scene;
 use super::text::{TextStyle, USUAL_INSETS};
-use super::xml::{Element, Node};
+use crate::xml::{Element, Node};
 
 /// A part of a table style that covers a cell, and whether the cell lies at its left, top, right and bottom edge.
 type Region<'a> = (Node<'a>, [bool; 4]);

@@ -7,7 +7,7 @@ use super::colour::Colour;
 use super::paint::fill_in;
 use super::pixels;
 use super::scene::{Scene, family, placeholder};
-use super::xml::{Element, Node};
+use crate::xml::{Element, Node};
 
 /// The height of a single-spaced line, in font sizes.
 const LINE: f64 = 1.2;

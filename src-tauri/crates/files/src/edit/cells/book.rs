@@ -9,7 +9,7 @@ use super::formula::Formulas;
 use crate::Error;
 use crate::edit::refuse;
 use crate::read::Package;
-use crate::slides::xml::{Element, Node};
+use crate::xml::{Element, Node};
 
 pub(super) struct Part<'a> {
     pub name: String,

@@ -9,7 +9,7 @@ use super::value::stored;
 use crate::Error;
 use crate::edit::refuse;
 use crate::edit::splice::{Changes, Splices};
-use crate::slides::xml::{Element, Node};
+use crate::xml::{Element, Node};
 
 pub(super) fn check(sheet: &Sheet, grid: &Grid, cells: &BTreeMap<Address, Content>) -> Result<(), Error> {
     let within = |area: Area| cells.range(area.first..=area.last).filter(move |(at, _)| area.contains(**at));

@@ -21,7 +21,7 @@ use super::refuse;
 use super::splice::{Changes, Splices, prefix};
 use crate::Error;
 use crate::read::{Package, package};
-use crate::slides::xml::Element;
+use crate::xml::Element;
 
 const MOST_CELLS: usize = 10_000;
 

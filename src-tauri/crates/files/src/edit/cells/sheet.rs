@@ -12,7 +12,7 @@ use super::value::Writer;
 use crate::Error;
 use crate::edit::refuse;
 use crate::edit::splice::{Splices, prefix};
-use crate::slides::xml::{Element, Node};
+use crate::xml::{Element, Node};
 
 pub(super) fn write(
     root: Node,

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use super::address::{Address, Area};
 use super::book::{Book, Formula, Grid};
 use super::formula::{Formulas, Mention};
-use crate::slides::xml::Element;
+use crate::xml::Element;
 
 /// A chain that doubles back more often than this is not followed further, and all results are given up.
 const MOST_SWEEPS: usize = 24;

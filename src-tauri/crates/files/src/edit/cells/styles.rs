@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use ssfmt::NumberFormat;
 
 use crate::edit::splice::{Splices, source};
-use crate::slides::xml::{Element, Node};
+use crate::xml::{Element, Node};
 
 /// Built-in formats. Those of dates follow the reader's language.
 pub(super) const DATE: u32 = 14;
