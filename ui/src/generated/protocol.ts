@@ -92,9 +92,19 @@ image: string | null, };
 
 export type CardValue = { label: string, value: string, };
 
+export type CheckedAnswer = {
+/**
+ * Markdown that cites findings as `[1]`, without the flags and sources that `whole` adds.
+ */
+text: string, flags: Array<Flag>,
+/**
+ * The answer as it is printed and reported.
+ */
+whole: string, usage: Usage | null, };
+
 export type ColumnPreview = { name: string, numeric: boolean, };
 
-export type Command = { "type": "list_threads", search: string | null, } | { "type": "read_thread", thread: ThreadId, } | { "type": "rename_thread", thread: ThreadId, title: string, } | { "type": "delete_thread", thread: ThreadId, } | { "type": "send_message", thread: ThreadId | null, text: string, options: MessageOptions, } | { "type": "start_in_profile", profile: string, text: string, options: MessageOptions, } | { "type": "edit_message", thread: ThreadId, seq: number, text: string, } | { "type": "continue", thread: ThreadId, } | { "type": "edit_plan", thread: ThreadId, todos: Array<Todo>, } | { "type": "answer_question", thread: ThreadId, question: number, answer: Answer, } | { "type": "provide_credentials", thread: ThreadId, question: number, credentials: Credentials, } | { "type": "stop", thread: ThreadId, } | { "type": "read_browser", thread: ThreadId, } | { "type": "close_browser", thread: ThreadId, } | { "type": "take_over", thread: ThreadId, } | { "type": "send_input", thread: ThreadId, input: BrowserInput, } | { "type": "open_real_window", thread: ThreadId, } | { "type": "hand_back", thread: ThreadId, } | { "type": "answer_sign_in_offer", thread: ThreadId, keep: boolean, } | { "type": "read_screenshot", thread: ThreadId, image: string, } | { "type": "list_files", thread: ThreadId, } | { "type": "preview_file", thread: ThreadId, path: string, } | { "type": "read_rows", thread: ThreadId, path: string, sheet: number, from: number, count: number, } | { "type": "export_thread", thread: ThreadId, format: ExportFormat, } | { "type": "memory", request: MemoryRequest, } | { "type": "skills", request: SkillsRequest, } | { "type": "servers", request: ServersRequest, } | { "type": "read_settings", } | { "type": "save_settings", settings: Settings, key: KeySource, } | { "type": "read_accounts", } | { "type": "save_login", login: LoginDraft, } | { "type": "remove_login", id: string, } | { "type": "import_logins", file: Secret, } | { "type": "sign_out", site: string, } | { "type": "create_profile", name: string, } | { "type": "delete_profile", name: string, } | { "type": "list_permissions", } | { "type": "revoke_permission", permit: Permit, } | { "type": "discover_models", } | { "type": "list_models", endpoint: Endpoint, } | { "type": "test_connection", endpoint: Endpoint, model: string, };
+export type Command = { "type": "list_threads", search: string | null, } | { "type": "read_thread", thread: ThreadId, } | { "type": "rename_thread", thread: ThreadId, title: string, } | { "type": "delete_thread", thread: ThreadId, } | { "type": "send_message", thread: ThreadId | null, text: string, options: MessageOptions, } | { "type": "start_in_profile", profile: string, text: string, options: MessageOptions, } | { "type": "edit_message", thread: ThreadId, seq: number, text: string, } | { "type": "continue", thread: ThreadId, } | { "type": "edit_plan", thread: ThreadId, todos: Array<Todo>, } | { "type": "answer_question", thread: ThreadId, question: number, answer: Answer, } | { "type": "provide_credentials", thread: ThreadId, question: number, credentials: Credentials, } | { "type": "stop", thread: ThreadId, } | { "type": "read_browser", thread: ThreadId, } | { "type": "close_browser", thread: ThreadId, } | { "type": "take_over", thread: ThreadId, } | { "type": "send_input", thread: ThreadId, input: BrowserInput, } | { "type": "open_real_window", thread: ThreadId, } | { "type": "hand_back", thread: ThreadId, } | { "type": "answer_sign_in_offer", thread: ThreadId, keep: boolean, } | { "type": "read_screenshot", thread: ThreadId, image: string, } | { "type": "list_files", thread: ThreadId, } | { "type": "preview_file", thread: ThreadId, path: string, } | { "type": "read_rows", thread: ThreadId, path: string, sheet: number, from: number, count: number, } | { "type": "export_thread", thread: ThreadId, format: ExportFormat, } | { "type": "memory", request: MemoryRequest, } | { "type": "skills", request: SkillsRequest, } | { "type": "servers", request: ServersRequest, } | { "type": "save_search_key", key: Secret, } | { "type": "read_settings", } | { "type": "save_settings", settings: Settings, key: KeySource, } | { "type": "read_accounts", } | { "type": "save_login", login: LoginDraft, } | { "type": "remove_login", id: string, } | { "type": "import_logins", file: Secret, } | { "type": "sign_out", site: string, } | { "type": "create_profile", name: string, } | { "type": "delete_profile", name: string, } | { "type": "list_permissions", } | { "type": "revoke_permission", permit: Permit, } | { "type": "discover_models", } | { "type": "list_models", endpoint: Endpoint, } | { "type": "test_connection", endpoint: Endpoint, model: string, };
 
 /**
  * Why the model's context was started afresh.
@@ -164,7 +174,11 @@ export type EntryBody = { "type": "user_message", text: string, attachments?: Ar
 /**
  * The persistent profile that the thread browses in.
  */
-profile?: string, limits?: Limits, } | { "type": "model_replied" } & ModelReply | { "type": "action_started", call_id: string, summary: string, } | { "type": "action_finished", call_id: string, outcome: Outcome,
+profile?: string, limits?: Limits,
+/**
+ * The thread's own model, if it has one.
+ */
+choice?: ModelChoice, } | { "type": "model_replied" } & ModelReply | { "type": "action_started", call_id: string, summary: string, } | { "type": "action_finished", call_id: string, outcome: Outcome,
 /**
  * A sentence such as "Clicked Checkout".
  */
@@ -184,7 +198,11 @@ advice?: Array<string>, } | { "type": "screenshot_taken", call_id: string, image
 /**
  * The model's own notes, which `opening` includes.
  */
-summary: string, opening: string, keeps_last: boolean, usage: Usage | null, } | { "type": "reviewed" } & Review | { "type": "reopened", view: string, } | { "type": "rewound", from: number, } | { "type": "run_finished", status: RunStatus, error: ErrandError | null, };
+summary: string, opening: string, keeps_last: boolean, usage: Usage | null, } | { "type": "reviewed" } & Review | { "type": "finding_recorded" } & Finding | { "type": "sent_back",
+/**
+ * The parts of the objective that have no finding. It is empty the first time, when none is matched yet.
+ */
+uncovered: Array<string>, text: string, } | { "type": "answered" } & CheckedAnswer | { "type": "reopened", view: string, } | { "type": "rewound", from: number, } | { "type": "run_finished", status: RunStatus, error: ErrandError | null, };
 
 /**
  * What went wrong and what to do about it, each as a whole sentence.
@@ -193,7 +211,7 @@ export type ErrandError = { code: ErrorCode, cause: string, next_step: string, }
 
 export type ErrorCode = "invalid_input" | "not_found" | "not_configured" | "model_auth" | "model_unreachable" | "model_timeout" | "model_rate_limited" | "model_rejected" | "model_stream_cut" | "context_overflow" | "no_browser" | "browser_failed" | "keyring" | "storage" | "limit" | "interrupted" | "internal";
 
-export type Event = { "type": "thread_changed", summary: ThreadSummary, } | { "type": "thread_deleted", thread: ThreadId, } | { "type": "entry", thread: ThreadId, entry: Entry, } | { "type": "delta", thread: ThreadId, kind: DeltaKind, text: string, } | { "type": "output", thread: ThreadId, text: string, } | { "type": "retrying", thread: ThreadId, error: ErrandError, attempt: number, delay_ms: number, } | { "type": "memory_changed" } | { "type": "browser", thread: ThreadId, state: BrowserState, };
+export type Event = { "type": "thread_changed", summary: ThreadSummary, } | { "type": "thread_deleted", thread: ThreadId, } | { "type": "entry", thread: ThreadId, entry: Entry, } | { "type": "delta", thread: ThreadId, kind: DeltaKind, text: string, } | { "type": "output", thread: ThreadId, text: string, } | { "type": "working", thread: ThreadId, seconds: number, } | { "type": "retrying", thread: ThreadId, error: ErrandError, attempt: number, delay_ms: number, } | { "type": "memory_changed" } | { "type": "browser", thread: ThreadId, state: BrowserState, };
 
 export type ExportFormat = "json_lines" | "html";
 
@@ -206,6 +224,40 @@ path: string,
  * In bytes.
  */
 size: number, modified_at: number, };
+
+/**
+ * A claim with the words that bear it out. Its entry has the time.
+ */
+export type Finding = {
+/**
+ * What an answer cites it by. It is counted from 1 through the whole thread.
+ */
+number: number, claim: string,
+/**
+ * As the source has it, which may differ from the model's quote in spacing, quote marks and case.
+ */
+quote: string,
+/**
+ * The source's words on each side of the quote. With it, they are the passage.
+ */
+before: string, after: string,
+/**
+ * A page's address, or a file's path in the thread's folder.
+ */
+address: string, title: string, };
+
+/**
+ * Something in an answer that its sources do not bear out.
+ */
+export type Flag = {
+/**
+ * A number, or a citation such as `[9]`, as the answer has it.
+ */
+item: string, sentence: string,
+/**
+ * Such as "is not in the quotes that its sentence cites".
+ */
+reason: string, };
 
 /**
  * The element last acted on, in fractions of the frame's width and height.
@@ -311,7 +363,20 @@ diary: Array<DiaryEntry>, };
 /**
  * What goes with a message besides its words.
  */
-export type MessageOptions = { attachments: Array<Attachment>, mode: TaskMode, };
+export type MessageOptions = { attachments: Array<Attachment>, mode: TaskMode,
+/**
+ * The thread's model from the next run on. `None` keeps the one that it has.
+ */
+model?: ModelChoice, };
+
+/**
+ * A model other than the one in Settings.
+ */
+export type ModelChoice = {
+/**
+ * Empty for the service in Settings.
+ */
+base_url: string, name: string, };
 
 export type ModelReply = { text: string, reasoning: string, calls: Array<ToolCall>, usage: Usage | null, };
 
@@ -328,6 +393,14 @@ temperature: number | null, context_tokens: number | null,
  * Whether the model may be sent images.
  */
 vision: boolean,
+/**
+ * A short prompt, few tools and small pages. `None` chooses by the context size.
+ */
+compact: boolean | null,
+/**
+ * `None` gives subagents their thread's model.
+ */
+subagent: ModelChoice | null,
 /**
  * How long the service may stay silent, before or during a reply.
  */
@@ -425,7 +498,7 @@ export type QuestionKind = "text" | "confirmation" | "approval" | "personal_appr
 /**
  * The answer to the command of the same name.
  */
-export type Response = { "type": "list_threads", "value": Array<ThreadSummary> } | { "type": "read_thread", "value": Array<Entry> } | { "type": "rename_thread", "value": null } | { "type": "delete_thread", "value": null } | { "type": "send_message", "value": ThreadId } | { "type": "start_in_profile", "value": ThreadId } | { "type": "edit_message", "value": null } | { "type": "continue", "value": null } | { "type": "edit_plan", "value": null } | { "type": "answer_question", "value": null } | { "type": "provide_credentials", "value": null } | { "type": "stop", "value": null } | { "type": "read_browser", "value": BrowserState } | { "type": "close_browser", "value": null } | { "type": "take_over", "value": null } | { "type": "send_input", "value": Dropdown | null } | { "type": "open_real_window", "value": null } | { "type": "hand_back", "value": null } | { "type": "answer_sign_in_offer", "value": null } | { "type": "read_screenshot", "value": string } | { "type": "list_files", "value": Array<FileInfo> } | { "type": "preview_file", "value": Preview } | { "type": "read_rows", "value": Array<Array<string>> } | { "type": "export_thread", "value": string } | { "type": "memory", "value": MemoryView } | { "type": "skills", "value": SkillsView } | { "type": "servers", "value": ServersView } | { "type": "read_settings", "value": SettingsView } | { "type": "save_settings", "value": SettingsView } | { "type": "read_accounts", "value": Accounts } | { "type": "save_login", "value": Login } | { "type": "remove_login", "value": null } | { "type": "import_logins", "value": ImportReport } | { "type": "sign_out", "value": null } | { "type": "create_profile", "value": null } | { "type": "delete_profile", "value": null } | { "type": "list_permissions", "value": Array<Permission> } | { "type": "revoke_permission", "value": null } | { "type": "discover_models", "value": Array<Discovered> } | { "type": "list_models", "value": Array<string> } | { "type": "test_connection", "value": null };
+export type Response = { "type": "list_threads", "value": Array<ThreadSummary> } | { "type": "read_thread", "value": Array<Entry> } | { "type": "rename_thread", "value": null } | { "type": "delete_thread", "value": null } | { "type": "send_message", "value": ThreadId } | { "type": "start_in_profile", "value": ThreadId } | { "type": "edit_message", "value": null } | { "type": "continue", "value": null } | { "type": "edit_plan", "value": null } | { "type": "answer_question", "value": null } | { "type": "provide_credentials", "value": null } | { "type": "stop", "value": null } | { "type": "read_browser", "value": BrowserState } | { "type": "close_browser", "value": null } | { "type": "take_over", "value": null } | { "type": "send_input", "value": Dropdown | null } | { "type": "open_real_window", "value": null } | { "type": "hand_back", "value": null } | { "type": "answer_sign_in_offer", "value": null } | { "type": "read_screenshot", "value": string } | { "type": "list_files", "value": Array<FileInfo> } | { "type": "preview_file", "value": Preview } | { "type": "read_rows", "value": Array<Array<string>> } | { "type": "export_thread", "value": string } | { "type": "memory", "value": MemoryView } | { "type": "skills", "value": SkillsView } | { "type": "servers", "value": ServersView } | { "type": "save_search_key", "value": null } | { "type": "read_settings", "value": SettingsView } | { "type": "save_settings", "value": SettingsView } | { "type": "read_accounts", "value": Accounts } | { "type": "save_login", "value": Login } | { "type": "remove_login", "value": null } | { "type": "import_logins", "value": ImportReport } | { "type": "sign_out", "value": null } | { "type": "create_profile", "value": null } | { "type": "delete_profile", "value": null } | { "type": "list_permissions", "value": Array<Permission> } | { "type": "revoke_permission", "value": null } | { "type": "discover_models", "value": Array<Discovered> } | { "type": "list_models", "value": Array<string> } | { "type": "test_connection", "value": null };
 
 export type Review = {
 /**
@@ -460,6 +533,10 @@ allowed_sites: Array<string>, blocked_sites: Array<string>, always_ask: Array<As
  */
 model_judge: boolean, };
 
+export type SearchService = "duckduckgo" | "searxng" | "brave";
+
+export type SearchSettings = { service: SearchService, searxng_url: string, };
+
 /**
  * Text that is left out of `Debug`.
  */
@@ -490,7 +567,7 @@ export type ServersRequest = { "type": "read" } | { "type": "add", json: Secret,
 
 export type ServersView = { servers: Array<ServerInfo>, };
 
-export type Settings = { model: ModelSettings, browser: BrowserSettings,
+export type Settings = { model: ModelSettings, browser: BrowserSettings, search: SearchSettings,
 /**
  * Tools that are neither offered nor run, by name.
  */
