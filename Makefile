@@ -9,7 +9,7 @@ RUFF := target/ruff/bin/ruff
 WITH_CLIPPY := RUSTC_WORKSPACE_WRAPPER='$(CURDIR)/scripts/clippy'
 
 .NOTPARALLEL:
-.PHONY: run build test lint types bench setup setup-tests
+.PHONY: run build test test-live lint types bench setup setup-tests
 
 run: build
 	target/release/errand-desktop
@@ -21,10 +21,16 @@ test: lint
 	cd ui && npm test
 	$(WITH_CLIPPY) cargo test --locked --workspace --no-fail-fast
 
+# Downloads two model servers and a small model, and takes some minutes.
+test-live: setup $(UI)
+	tests/live/setup
+	cargo build --locked --workspace --bins
+	python3 -B tests/live/run.py target/debug/errand
+
 lint: setup-tests $(TEST_PACKAGES) $(UI) $(RUFF)
 	cargo fmt --all --check
 	cd ui && npm run lint && npm run typecheck
-	$(RUFF) format --check tests/bench && $(RUFF) check tests/bench
+	$(RUFF) format --check tests/bench tests/live && $(RUFF) check tests/bench tests/live
 	$(WITH_CLIPPY) cargo build --locked --workspace --all-targets
 
 # Rewrites ui/src/generated/ from the protocol crate.
