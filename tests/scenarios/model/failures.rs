@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use errand_agent::Progress;
-use errand_model::ChatModel;
-use errand_protocol::ErrorCode;
+use errand_model::{ChatModel, ChatOptions};
+use errand_protocol::{ErrorCode, ToolCalls};
 use errand_tests::model::{Gate, Reply, ScriptedModel, unreachable_url};
 use futures::future::join_all;
 use serde_json::json;
@@ -55,8 +55,6 @@ async fn a_lasting_failure_is_explained_at_once() {
         ),
         (error(429, json!({"code": "insufficient_quota", "message": "Pay"})), ErrorCode::ModelRejected, "no credit"),
         (Reply::error(404, "model 'x' not found"), ErrorCode::ModelRejected, "model 'x' not found"),
-        (Reply::error(400, "smol does not support tools"), ErrorCode::ModelRejected, "supports tool calling"),
-        (Reply::error(500, "tools param requires --jinja flag"), ErrorCode::ModelRejected, "--jinja"),
         (
             error(400, json!({"code": "context_length_exceeded", "message": "No"})),
             ErrorCode::ContextOverflow,
@@ -80,6 +78,22 @@ async fn a_lasting_failure_is_explained_at_once() {
         let error = play([failure]).await.result.unwrap_err();
         assert_eq!(error.code, code, "{error}");
         assert!(error.to_string().contains(words) && error.cause.len() < 1_000, "{words:?} is not in: {error}");
+    }
+}
+
+#[tokio::test]
+async fn a_lack_of_tools_is_an_error_only_where_native_calls_are_insisted_on() {
+    for (status, words) in [
+        (400, "smol does not support tools"),
+        (500, "tools param requires --jinja flag"),
+        (404, "No endpoints found that support tool use"),
+    ] {
+        let server = ScriptedModel::decide(move |_| Reply::error(status, words)).await;
+        let options = ChatOptions { tool_calls: Some(ToolCalls::Native), ..options() };
+        let error =
+            ask(&ChatModel::new(service(&server.base_url(), PATIENCE), options), &prompt()).await.result.unwrap_err();
+        assert!(error.cause.contains(words) && error.next_step.contains("as JSON"), "{error}");
+        assert!(ask(&client(&server), &prompt()).await.result.is_ok());
     }
 }
 

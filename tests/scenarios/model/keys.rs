@@ -55,7 +55,7 @@ async fn a_key_lives_in_the_keyring_and_goes_only_to_its_own_endpoint() {
     configuration.save(settings_for(&other.base_url()), KeySource::Current).await.unwrap();
     run(&configuration).await.unwrap();
     assert!(!has_key(&configuration).await);
-    assert_eq!(authorizations(&other), ["", "", "", ""]);
+    assert_eq!(authorizations(&other), [""; 7]);
 
     configuration.save(settings_for(&format!("{}/", own.base_url())), KeySource::Current).await.unwrap();
     run(&configuration).await.unwrap();
@@ -125,7 +125,7 @@ async fn a_services_variable_serves_that_service_only() {
     assert_eq!(listed.unwrap_err().code, ErrorCode::InvalidInput);
     let saved = configuration.save(settings_for(&base_url), variable("OPENAI_API_KEY")).await;
     assert_eq!(saved.unwrap_err().code, ErrorCode::InvalidInput);
-    assert_eq!(authorizations(&server), [""]);
+    assert_eq!(authorizations(&server), [""; 2]);
 
     assert!(has_key(&home.with(&variables(OPENAI))).await);
     let error = home.with(&variables("https://api.deepseek.com")).model().await.err().unwrap();

@@ -1,17 +1,24 @@
 //! The model client on the wire, and the settings and keys that lead to it.
 
+mod dialects;
+mod events;
 mod failures;
 mod keys;
+mod local;
 mod requests;
+mod sdk_types;
 mod settings;
+mod small;
 mod streams;
+mod variables;
+mod window;
 
 use std::time::Duration;
 
 use errand_agent::{Message, Model, Progress, Prompt, ToolSchema};
 use errand_engine::settings::{Configuration, Environment};
 use errand_model::{ChatModel, ChatOptions, Service};
-use errand_protocol::{Endpoint, Error, KeySource, ModelReply, Settings};
+use errand_protocol::{DeltaKind, Endpoint, Error, ErrorCode, KeySource, ModelReply, Settings};
 use errand_store::Store;
 use errand_tests::model::{MODEL_NAME, Reply, ScriptedModel, no_local_servers};
 use parking_lot::Mutex;
@@ -22,7 +29,7 @@ const KEY: &str = "sk-test-0123456789abcdef";
 const PATIENCE: Duration = Duration::from_secs(120);
 
 fn options() -> ChatOptions {
-    ChatOptions { name: MODEL_NAME.to_owned(), temperature: Some(0.25), vision: true }
+    ChatOptions { name: MODEL_NAME.to_owned(), temperature: Some(0.25), vision: true, ..ChatOptions::default() }
 }
 
 fn service(base_url: &str, silence: Duration) -> Service {
@@ -41,13 +48,24 @@ fn prompt() -> Prompt {
 /// The prompt that follows `reply`, with a result and `image` for each of its calls.
 fn prompt_after(reply: &ModelReply, image: Option<&[u8]>) -> Prompt {
     let mut prompt = prompt();
+    extend(&mut prompt, reply, image);
+    prompt
+}
+
+/// Asks, and adds the reply and its results to `prompt`.
+async fn step(model: &dyn Model, prompt: &mut Prompt) -> ModelReply {
+    let reply = ask(model, prompt).await.result.unwrap();
+    extend(prompt, &reply, None);
+    reply
+}
+
+fn extend(prompt: &mut Prompt, reply: &ModelReply, image: Option<&[u8]>) {
     prompt.messages.push(Message::Assistant(reply.clone()));
     prompt.messages.extend(reply.calls.iter().map(|call| Message::ToolResult {
         call_id: call.id.clone(),
         text: "Seen".into(),
         image: image.map(Vec::from),
     }));
-    prompt
 }
 
 struct Exchange {
@@ -59,16 +77,35 @@ impl Exchange {
     fn delays(&self) -> Vec<Duration> {
         let delays = self.progress.iter().filter_map(|progress| match progress {
             Progress::Retrying { delay, .. } => Some(*delay),
-            Progress::Delta { .. } | Progress::Working { .. } => None,
+            _ => None,
         });
         delays.collect()
+    }
+
+    fn retried(&self) -> Vec<ErrorCode> {
+        let codes = self.progress.iter().filter_map(|progress| match progress {
+            Progress::Retrying { error, .. } => Some(error.code),
+            _ => None,
+        });
+        codes.collect()
+    }
+
+    fn streamed(&self, wanted: DeltaKind) -> String {
+        let pieces = self.progress.iter().filter_map(|progress| match progress {
+            Progress::Delta { kind, text } if *kind == wanted => Some(text.as_str()),
+            _ => None,
+        });
+        pieces.collect()
     }
 }
 
 async fn ask(model: &dyn Model, prompt: &Prompt) -> Exchange {
     let progress = Mutex::new(Vec::new());
     let result = model.reply(prompt, &|item| progress.lock().push(item)).await;
-    Exchange { result, progress: progress.into_inner() }
+    let mut progress = progress.into_inner();
+    // A loaded machine may cause these at any point.
+    progress.retain(|item| !matches!(item, Progress::Working { .. }));
+    Exchange { result, progress }
 }
 
 /// Asks once of a server that plays `replies`, and checks that all of them were taken.
@@ -118,7 +155,7 @@ fn settings_for(base_url: &str) -> Settings {
 }
 
 fn endpoint(server: &ScriptedModel, key: KeySource) -> Endpoint {
-    Endpoint { base_url: server.base_url(), key }
+    Endpoint { base_url: server.base_url(), key, api: None }
 }
 
 /// The `Authorization` header of each request, or "" where there was none.

@@ -9,7 +9,7 @@ use serde_json::json;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpListener;
 
-use super::{KEY, PATIENCE, ask, authorizations, client, options, prompt, prompt_after, service};
+use super::{KEY, PATIENCE, ask, authorizations, client, deltas, options, prompt, prompt_after, service};
 
 fn reply_calling(calls: &[(&str, &str)]) -> ModelReply {
     let calls = calls.iter().enumerate().map(|(index, (name, arguments))| ToolCall {
@@ -112,18 +112,18 @@ async fn what_a_service_objects_to_is_changed_and_stays_changed() {
             request.messages()[2]["reasoning"].is_null()
         }),
     ];
-    let mut earlier = reply_calling(&[("look", "{}")]);
-    earlier.opaque.insert("reasoning".into(), "Hmm".into());
-    let prompt = prompt_after(&earlier, Some(b"jpeg"));
+    let first = deltas(json!([{"reasoning": "Hmm"}, {"tool_calls": [{"function": {"name": "look"}}]}]), "stop");
     for (case, (objection, accepts)) in cases.into_iter().enumerate() {
         let decide = move |request: &Request| if accepts(request) { Reply::text("Done") } else { objection.clone() };
         let server = ScriptedModel::decide(decide).await;
+        server.push(first.clone());
         let model = client(&server);
+        let prompt = prompt_after(&ask(&model, &prompt()).await.result.unwrap(), Some(b"jpeg"));
         for _ in 0..2 {
             let exchange = ask(&model, &prompt).await;
             assert!(exchange.result.is_ok() && exchange.delays().is_empty(), "case {case}: {:?}", exchange.result);
         }
-        assert_eq!(server.requests().iter().map(accepts).collect::<Vec<_>>(), [false, true, true], "case {case}");
+        assert_eq!(server.requests()[1..].iter().map(accepts).collect::<Vec<_>>(), [false, true, true], "case {case}");
     }
 }
 

@@ -20,6 +20,9 @@ async fn addresses_are_taken_as_people_paste_them() {
         ("192.168.1.20:1234/", "http://192.168.1.20:1234/v1"),
         ("[::1]:8000/v1", "http://[::1]:8000/v1"),
         ("gpu-box:8000/v1", "http://gpu-box:8000/v1"),
+        ("mine.openai.azure.com/", "https://mine.openai.azure.com/openai/v1"),
+        ("https://api.anthropic.com/v1/messages", "https://api.anthropic.com/v1"),
+        ("http://localhost:11434/api/chat", "http://localhost:11434/v1"),
         ("openrouter.ai", "https://openrouter.ai/api/v1"),
     ];
     for (pasted, expected) in cases {
@@ -88,8 +91,12 @@ async fn the_environment_overrides_saved_settings_without_entering_them() {
 async fn a_bad_variable_is_named() {
     let home = Home::new();
     let usable = [("ERRAND_BASE_URL", "https://models.example"), ("ERRAND_MODEL", "m")];
-    for (name, value) in [("ERRAND_BASE_URL", "not an address"), ("ERRAND_CONTEXT", "lots"), ("ERRAND_API_KEY", "a\nb")]
-    {
+    for (name, value) in [
+        ("ERRAND_BASE_URL", "not an address"),
+        ("ERRAND_CONTEXT", "lots"),
+        ("ERRAND_EFFORT", "lots"),
+        ("ERRAND_API_KEY", "a\nb"),
+    ] {
         let error = home.with(&[usable[0], usable[1], (name, value)]).model().await.err().unwrap();
         assert!(error.cause.starts_with(name) && !error.cause.contains(value), "{error}");
     }
@@ -135,5 +142,5 @@ async fn the_first_run_leads_from_a_local_server_to_a_reply() {
     assert_eq!(ask(&*configuration.model().await.unwrap(), &prompt()).await.result.unwrap().text, "OK");
     let requests = ollama.requests();
     assert_eq!((&requests[0].body["model"], &requests[1].body["temperature"]), (&"qwen".into(), &0.5.into()));
-    assert_eq!(super::authorizations(&ollama), ["", "", ""]);
+    assert_eq!(super::authorizations(&ollama), [""; 5]);
 }

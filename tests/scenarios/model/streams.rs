@@ -1,6 +1,6 @@
 //! Replies as different services stream them.
 
-use errand_agent::{Model, Progress};
+use errand_agent::Model;
 use errand_protocol::{DeltaKind, ErrorCode, ModelReply, Usage};
 use errand_tests::model::{Gate, Reply, ScriptedModel};
 use serde_json::{Value, json};
@@ -18,14 +18,7 @@ async fn text_reasoning_calls_and_usage_arrive_whole() {
     let exchange =
         play([reply.and_call("look", json!({"at": "a long \"quoted\" name"})).and_call("wait", json!({}))]).await;
 
-    let streamed = |wanted| {
-        let pieces = exchange.progress.iter().filter_map(|progress| match progress {
-            Progress::Delta { kind, text } if *kind == wanted => Some(text.as_str()),
-            _ => None,
-        });
-        pieces.collect::<String>()
-    };
-    assert_eq!((streamed(DeltaKind::Text).as_str(), streamed(DeltaKind::Reasoning).as_str()), (text, reasoning));
+    assert_eq!([DeltaKind::Text, DeltaKind::Reasoning].map(|kind| exchange.streamed(kind)), [text, reasoning]);
     let reply = exchange.result.unwrap();
     assert_eq!((reply.text.as_str(), reply.reasoning.as_str()), (text, reasoning));
     assert_eq!(calls(&reply), [("look", r#"{"at":"a long \"quoted\" name"}"#), ("wait", "{}")]);

@@ -5,6 +5,7 @@
 
 mod reply;
 mod request;
+mod wire;
 
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -24,6 +25,7 @@ use tokio::task::JoinHandle;
 
 pub use reply::{Gate, Reply};
 pub use request::Request;
+pub use wire::{Received, WireServer};
 
 pub const MODEL_NAME: &str = "scripted";
 

@@ -79,6 +79,21 @@ impl Reply {
         Self::sse(events(chunks))
     }
 
+    /// A stream in which each event is named by its `type`, as OpenAI's Responses and Anthropic send them.
+    pub fn named_events(events: impl IntoIterator<Item = Value>) -> Self {
+        Self::sse(
+            events
+                .into_iter()
+                .map(|data| format!("event: {}\n{}", data["type"].as_str().unwrap(), event(data.clone()))),
+        )
+    }
+
+    /// One object a line, as Ollama streams them, in pieces that ignore where the lines end.
+    pub fn lines(lines: impl IntoIterator<Item = Value>) -> Self {
+        let text: String = lines.into_iter().map(|line| format!("{line}\n")).collect();
+        Self::sse(pieces(&text)).header("content-type", "application/x-ndjson")
+    }
+
     pub fn and_text(mut self, text: &str) -> Self {
         self.text.push_str(text);
         self

@@ -140,7 +140,7 @@ export function Choices<T extends string>({ label, value, options, onChange }: C
   );
 }
 
-function SettingRow({ id, label, hint, children }: Labelled & { id: string; children: ReactNode }) {
+export function SettingRow({ id, label, hint, children }: Labelled & { id: string; children: ReactNode }) {
   return (
     <div className="setting-row">
       <div>

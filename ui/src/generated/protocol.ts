@@ -14,6 +14,11 @@ export type Activity = "idle" | "running" | "waiting";
 export type Answer = { "type": "text", text: string, } | { "type": "approved" } | { "type": "always" } | { "type": "denied" };
 
 /**
+ * The wire format in which a model is asked.
+ */
+export type Api = "chat" | "responses" | "anthropic" | "ollama";
+
+/**
  * How questions of approval are answered. No mode lifts a deny.
  */
 export type ApproveMode = "ask" | "every" | "all" | "none";
@@ -162,7 +167,16 @@ x: number, y: number, width: number, };
 
 export type DropdownOption = { label: string, selected: boolean, disabled: boolean, };
 
-export type Endpoint = { base_url: string, key: KeySource, };
+/**
+ * How much a model reasons before it answers.
+ */
+export type Effort = "off" | "low" | "medium" | "high";
+
+export type Endpoint = { base_url: string, key: KeySource,
+/**
+ * `None` goes by the address.
+ */
+api: Api | null, };
 
 export type Entry = {
 /**
@@ -386,9 +400,25 @@ export type ModelSettings = {
  */
 base_url: string, name: string,
 /**
+ * `None` goes by the address.
+ */
+api: Api | null,
+/**
+ * `None` leaves it to the model.
+ */
+effort: Effort | null,
+/**
+ * `None` is `Native`, unless the service says that the model has no tool calling.
+ */
+tool_calls: ToolCalls | null,
+/**
  * `None` leaves it to the service.
  */
-temperature: number | null, context_tokens: number | null,
+temperature: number | null,
+/**
+ * `None` asks a local server.
+ */
+context_tokens: number | null,
 /**
  * Whether the model may be sent images.
  */
@@ -437,7 +467,11 @@ description: string, created_at: number, };
  */
 export type Permit = { "type": "site", site: string, } | { "type": "login", login: string, } | { "type": "login_at", login: string, origin: string, } | { "type": "login_within", login: string, site: string, } | { "type": "tool", server: string, tool: string, } | { "type": "action", site: string, consequence: Consequence, };
 
-export type Preset = { name: string, base_url: string, needs_key: boolean, };
+export type Preset = { name: string,
+/**
+ * Empty where each customer has their own.
+ */
+base_url: string, needs_key: boolean, };
 
 export type Preview = {
 /**
@@ -624,7 +658,11 @@ configured: boolean,
 /**
  * Whether there is a key for the endpoint in force. The key itself never leaves the engine.
  */
-has_key: boolean, presets: Array<Preset>, tools: Array<ToolInfo>,
+has_key: boolean,
+/**
+ * The endpoints for which a key has been saved.
+ */
+keyed_addresses: Array<string>, presets: Array<Preset>, tools: Array<ToolInfo>,
 /**
  * The browser that would be started, or why there is none.
  */
@@ -746,6 +784,8 @@ id: string, name: string,
  * As the model wrote them, which need not be valid JSON.
  */
 arguments: string, };
+
+export type ToolCalls = "native" | "json";
 
 export type ToolInfo = { name: string, description: string, group: string, };
 

@@ -4,28 +4,39 @@ import { useState } from "react";
 import { Button } from "../controls/Button";
 import { ErrorNote } from "../controls/ErrorNote";
 import { TextField } from "../controls/fields";
-import type { Endpoint, KeySource, Settings, SettingsView } from "../generated/protocol";
+import type { Api, Endpoint, KeySource, Settings, SettingsView } from "../generated/protocol";
 import { execute } from "../host/commands";
 import { useAttempt } from "../state/useAttempt";
 import { ModelPicker } from "./ModelPicker";
 import { overriddenBy } from "./overrides";
+import { SelectRow } from "./SelectRow";
 import { type Service, Services } from "./Services";
+import { AZURE, presetAt } from "./serviceNames";
 
 export interface Connection extends Endpoint {
   model: string;
 }
 
 export function savedConnection({ settings }: SettingsView): Connection {
-  return { base_url: settings.model.base_url, key: { type: "current" }, model: settings.model.name };
+  const { base_url, api, name } = settings.model;
+  return { base_url, key: { type: "current" }, api, model: name };
 }
 
-export function withConnection(settings: Settings, { base_url, model }: Connection): Settings {
-  return { ...settings, model: { ...settings.model, base_url, name: model } };
+export function withConnection(settings: Settings, { base_url, api, model }: Connection): Settings {
+  return { ...settings, model: { ...settings.model, base_url, api, name: model } };
 }
 
-export function testConnection({ base_url, key, model }: Connection) {
-  return execute({ type: "test_connection", endpoint: { base_url, key }, model });
+export function testConnection({ base_url, key, api, model }: Connection) {
+  return execute({ type: "test_connection", endpoint: { base_url, key, api }, model });
 }
+
+const APIS: [Api | null, string][] = [
+  [null, "Automatic"],
+  ["chat", "Chat Completions"],
+  ["responses", "Responses"],
+  ["anthropic", "Anthropic Messages"],
+  ["ollama", "Ollama"],
+];
 
 interface ConnectionFieldsProps {
   view: SettingsView;
@@ -36,12 +47,18 @@ interface ConnectionFieldsProps {
 export function ConnectionFields({ view, value, onChange }: ConnectionFieldsProps) {
   const [chosen, setChosen] = useState(value.base_url !== "");
   const [models, setModels] = useState<string[]>([]);
+  const [picked, setPicked] = useState("");
   const listing = useAttempt();
+  const preset = presetAt(view.presets, value.base_url);
+  // Azure stays chosen while its address is being typed.
+  const serviceName = preset?.name ?? (picked === AZURE ? AZURE : "");
+  const isAzure = serviceName === AZURE;
+  const apiOverride = overriddenBy(view, "ERRAND_API");
   const addressOverride = overriddenBy(view, "ERRAND_BASE_URL");
   const modelOverride = overriddenBy(view, "ERRAND_MODEL");
 
-  function listModels({ base_url, key }: Endpoint) {
-    if (base_url.trim()) listing.run(execute({ type: "list_models", endpoint: { base_url, key } }), setModels);
+  function listModels({ base_url, key, api }: Endpoint) {
+    if (base_url.trim()) listing.run(execute({ type: "list_models", endpoint: { base_url, key, api } }), setModels);
   }
 
   function forgetModels() {
@@ -53,7 +70,8 @@ export function ConnectionFields({ view, value, onChange }: ConnectionFieldsProp
     const { base_url, key, models } = service;
     const saved = savedConnection(view);
     const model = modelOverride || base_url === saved.base_url ? saved.model : (models[0] ?? "");
-    onChange({ base_url, key, model });
+    onChange({ base_url, key, model, api: apiOverride || base_url === saved.base_url ? saved.api : null });
+    setPicked(service.name);
     setChosen(true);
     listing.reset();
     setModels(models);
@@ -62,14 +80,20 @@ export function ConnectionFields({ view, value, onChange }: ConnectionFieldsProp
 
   return (
     <>
-      {!addressOverride && <Services presets={view.presets} chosen={chosen ? value : undefined} onChoose={choose} />}
+      {!addressOverride && (
+        <Services
+          presets={view.presets}
+          chosen={chosen ? { name: serviceName, base_url: value.base_url } : undefined}
+          onChoose={choose}
+        />
+      )}
       {chosen && (
         <>
           <TextField
             label="Address"
             required
-            placeholder="https://example.com/v1"
-            hint={addressOverride}
+            placeholder={isAzure ? "https://your-resource.openai.azure.com" : "https://example.com/v1"}
+            hint={addressOverride ?? (isAzure && "Your resource's endpoint, or the target URI of a deployment.")}
             disabled={Boolean(addressOverride)}
             value={value.base_url}
             onChange={({ target }) => {
@@ -81,6 +105,7 @@ export function ConnectionFields({ view, value, onChange }: ConnectionFieldsProp
           <KeyField
             view={view}
             endpoint={value}
+            needsKey={isAzure || Boolean(preset?.needs_key)}
             onChange={(key) => {
               forgetModels();
               onChange({ key });
@@ -89,6 +114,7 @@ export function ConnectionFields({ view, value, onChange }: ConnectionFieldsProp
           <ModelPicker
             value={value.model}
             models={models}
+            placeholder={isAzure ? "The name of your deployment" : "Choose from the list, or type a name"}
             busy={listing.busy}
             lockedBy={modelOverride}
             onChange={(model) => onChange({ model })}
@@ -96,6 +122,19 @@ export function ConnectionFields({ view, value, onChange }: ConnectionFieldsProp
             onFocus={() => listing.status === "idle" && models.length === 0 && listModels(value)}
           />
           {listing.error && <ErrorNote error={listing.error} />}
+          {(view.configured || !preset) && (
+            <SelectRow
+              label="API"
+              hint="Set it only if a gateway needs a certain one."
+              lockedBy={apiOverride}
+              value={value.api}
+              options={APIS}
+              onChange={(api) => {
+                forgetModels();
+                onChange({ api });
+              }}
+            />
+          )}
         </>
       )}
     </>
@@ -105,18 +144,20 @@ export function ConnectionFields({ view, value, onChange }: ConnectionFieldsProp
 interface KeyFieldProps {
   view: SettingsView;
   endpoint: Endpoint;
+  needsKey: boolean;
   onChange: (key: KeySource) => void;
 }
 
-function KeyField({ view, endpoint: { base_url, key }, onChange }: KeyFieldProps) {
+function KeyField({ view, endpoint: { base_url, key }, needsKey, onChange }: KeyFieldProps) {
   const override = overriddenBy(view, "ERRAND_API_KEY");
-  const saved = key.type === "current" && base_url === view.settings.model.base_url && view.has_key;
-  const needsKey = view.presets.some((preset) => preset.base_url === base_url && preset.needs_key);
+  const saved = key.type === "current" && view.keyed_addresses.includes(base_url);
+  const inherited = key.type === "current" && base_url === view.settings.model.base_url && view.has_key;
 
   function placeholder() {
     if (override) return "Taken from ERRAND_API_KEY";
     if (key.type === "environment") return `Taken from ${key.variable}`;
     if (saved) return "A key is set. Type here to replace it";
+    if (inherited) return "Taken from the environment";
     return needsKey ? "Paste your key" : "Only if the service asks for one";
   }
 

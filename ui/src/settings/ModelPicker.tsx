@@ -7,6 +7,7 @@ import "./ModelPicker.css";
 interface ModelPickerProps {
   value: string;
   models: string[];
+  placeholder: string;
   busy: boolean;
   lockedBy?: string;
   onChange: (model: string) => void;
@@ -15,7 +16,16 @@ interface ModelPickerProps {
 }
 
 /** Any name can be typed, as not every service lists its models. Typing narrows the list, and arrows pick from it. */
-export function ModelPicker({ value, models, busy, lockedBy, onChange, onList, onFocus }: ModelPickerProps) {
+export function ModelPicker({
+  value,
+  models,
+  placeholder,
+  busy,
+  lockedBy,
+  onChange,
+  onList,
+  onFocus,
+}: ModelPickerProps) {
   const id = useId();
   const [typed, setTyped] = useState("");
   const filter = value.toLowerCase().includes(typed) ? typed : "";
@@ -41,7 +51,7 @@ export function ModelPicker({ value, models, busy, lockedBy, onChange, onList, o
           aria-controls={id}
           aria-expanded={matches.length > 0}
           aria-activedescendant={index < 0 ? undefined : `${id}-${index}`}
-          placeholder="A model that can call tools"
+          placeholder={placeholder}
           hint={lockedBy}
           disabled={Boolean(lockedBy)}
           value={value}
@@ -58,22 +68,38 @@ export function ModelPicker({ value, models, busy, lockedBy, onChange, onList, o
           </Button>
         )}
       </div>
-      <div id={id} className="model-list" role="listbox" aria-label="Models" hidden={matches.length === 0}>
-        {matches.map((model, position) => (
-          <button
-            key={model}
-            id={`${id}-${position}`}
-            type="button"
-            role="option"
-            tabIndex={-1}
-            aria-selected={model === value}
-            onClick={() => onChange(model)}
-          >
-            <span className="truncate">{model}</span>
-            {model === value && <Check />}
-          </button>
-        ))}
-      </div>
+      <ModelList id={id} models={matches} value={value} onChoose={onChange} />
+    </div>
+  );
+}
+
+interface ModelListProps {
+  id: string;
+  models: string[];
+  value: string;
+  /** The one that Enter would choose. */
+  active?: string;
+  onChoose: (model: string) => void;
+}
+
+export function ModelList({ id, models, value, active, onChoose }: ModelListProps) {
+  return (
+    <div id={id} className="model-list" role="listbox" aria-label="Models" hidden={models.length === 0}>
+      {models.map((model, position) => (
+        <button
+          key={model}
+          id={`${id}-${position}`}
+          type="button"
+          role="option"
+          tabIndex={-1}
+          aria-selected={model === value}
+          data-active={model === active}
+          onClick={() => onChoose(model)}
+        >
+          <span className="truncate">{model}</span>
+          {model === value && <Check />}
+        </button>
+      ))}
     </div>
   );
 }

@@ -5,9 +5,11 @@ import { ErrorNote } from "../controls/ErrorNote";
 import type { Discovered, Endpoint, Preset } from "../generated/protocol";
 import { execute } from "../host/commands";
 import { useAttempt } from "../state/useAttempt";
+import type { NamedService } from "./serviceNames";
 import "./Services.css";
 
 export interface Service extends Endpoint {
+  name: string;
   /** Empty if they are not known yet. */
   models: string[];
   /** It is no use asking for its models before the person has given a key. */
@@ -16,7 +18,7 @@ export interface Service extends Endpoint {
 
 interface ServicesProps {
   presets: Preset[];
-  chosen?: Endpoint;
+  chosen?: NamedService;
   onChoose: (service: Service) => void;
 }
 
@@ -28,13 +30,14 @@ export function Services({ presets, chosen, onChoose }: ServicesProps) {
   useEffect(discover, [discover]);
 
   const offered = presets.filter((preset) => !found.some(({ name }) => name === preset.name));
-  const isChosen = (service: { base_url: string }) => service.base_url === chosen?.base_url;
-  const chooseAddress = (base_url: string, needsKey: boolean) =>
-    onChoose({ base_url, key: { type: "current" }, models: [], needsKey });
+  const isChosen = ({ name, base_url }: NamedService) =>
+    name === chosen?.name || (base_url !== "" && base_url === chosen?.base_url);
+  const choosePreset = ({ name, base_url, needs_key }: Preset) =>
+    onChoose({ name, base_url, key: { type: "current" }, api: null, models: [], needsKey: needs_key });
 
-  function chooseFound({ base_url, key_variable: variable, models }: Discovered) {
+  function chooseFound({ name, base_url, key_variable: variable, models }: Discovered) {
     const key = variable ? ({ type: "environment", variable } as const) : ({ type: "current" } as const);
-    onChoose({ base_url, key, models, needsKey: false });
+    onChoose({ name, base_url, key, api: null, models, needsKey: false });
   }
 
   return (
@@ -60,19 +63,14 @@ export function Services({ presets, chosen, onChoose }: ServicesProps) {
       )}
       <div className="services-presets">
         {offered.map((preset) => (
-          <button
-            key={preset.name}
-            type="button"
-            aria-pressed={isChosen(preset)}
-            onClick={() => chooseAddress(preset.base_url, preset.needs_key)}
-          >
+          <button key={preset.name} type="button" aria-pressed={isChosen(preset)} onClick={() => choosePreset(preset)}>
             {preset.name}
           </button>
         ))}
         <button
           type="button"
           aria-pressed={Boolean(chosen) && ![...found, ...offered].some(isChosen)}
-          onClick={() => chooseAddress("", false)}
+          onClick={() => choosePreset({ name: "", base_url: "", needs_key: false })}
         >
           Other
         </button>

@@ -5,6 +5,7 @@ import { Choices, NumberField, SwitchField, TextField } from "../controls/fields
 import type { BrowserSettings, ModelSettings, Settings, SettingsView } from "../generated/protocol";
 import { useAttempt } from "../state/useAttempt";
 import { type Connection, ConnectionFields, testConnection } from "./Connection";
+import { ModelBehaviour } from "./ModelBehaviour";
 import { overriddenBy } from "./overrides";
 import { Prices } from "./Prices";
 
@@ -45,6 +46,7 @@ export function ModelSection({ view, draft: { model }, change, connection, chang
       </div>
       {test.error && <ErrorNote error={test.error} />}
       <div>
+        <ModelBehaviour view={view} model={model} onChange={set} />
         <NumberField
           label="Temperature"
           hint="Lower is more predictable."
@@ -57,13 +59,13 @@ export function ModelSection({ view, draft: { model }, change, connection, chang
         />
         <NumberField
           label="Context size"
-          hint={contextOverride ?? "How much the model can read at once."}
+          hint={contextOverride ?? "How much the model can read at once. Local servers tell it."}
           disabled={Boolean(contextOverride)}
           unit="tokens"
           min={1024}
           max={100_000_000}
           value={model.context_tokens}
-          empty={{ means: "Default", onEmpty: () => set({ context_tokens: null }) }}
+          empty={{ means: "Auto", onEmpty: () => set({ context_tokens: null }) }}
           onChange={(context_tokens) => set({ context_tokens })}
         />
         <Prices model={model} onChange={(prices) => set({ prices })} />

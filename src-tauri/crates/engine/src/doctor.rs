@@ -53,7 +53,7 @@ async fn start_browser(settings: &BrowserSettings) -> Result<String, Error> {
 async fn ask_model(configuration: &Configuration, settings: ModelSettings) -> Result<String, Error> {
     // This says what is missing, where the test would only find an address to be invalid.
     configuration.model().await?;
-    let endpoint = Endpoint { base_url: settings.base_url.clone(), key: KeySource::Current };
+    let endpoint = Endpoint { base_url: settings.base_url.clone(), key: KeySource::Current, api: settings.api };
     configuration.test_connection(endpoint, &settings.name).await?;
     Ok(format!("{} answered at {}", settings.name, settings.base_url))
 }

@@ -1,63 +1,105 @@
-//! Puts the chunks of a stream together into one reply. Any field of a chunk may be missing or of another type.
+//! A reply as it is put together from a stream, whatever the dialect.
 
 use std::collections::HashSet;
 
 use errand_agent::{Message, Progress, Prompt};
-use errand_protocol::{DeltaKind, ModelReply, ToolCall, Usage};
-use serde_json::{Map, Value};
+use errand_protocol::{DeltaKind, ModelReply, ToolCall};
 
 use crate::failure::{Failure, REPLY_LIMIT};
+use crate::prose::{Markup, Prose};
+use crate::request::AUTHOR;
+use crate::{constrained, written_calls};
 
 const CUT_SHORT: &str = "(The reply stops here, at the model's output limit.)";
+/// Counted for each call and block, so that the limit on a reply also bounds their number.
+pub(crate) const PART_SIZE: usize = 1_024;
 
-#[derive(Default)]
-pub(crate) struct Assembly {
-    reply: ModelReply,
-    /// The `index` that the service gave each of the reply's calls.
-    indices: Vec<Option<u64>>,
-    finish_reason: Option<String>,
-    size: usize,
-    has_begun: bool,
+pub(crate) type Report<'a> = &'a (dyn Fn(Progress) + Send + Sync);
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Ending {
+    Whole,
+    AtLimit,
+    Filtered,
+    Broken,
 }
 
-impl Assembly {
-    pub(crate) fn take(&mut self, chunk: &Value, report: &dyn Fn(Progress)) -> Result<(), Failure> {
-        if let Some(failure) = Failure::in_body(chunk) {
-            return Err(failure);
+pub(crate) struct Assembly<'a> {
+    /// Its text is set at the end.
+    pub(crate) reply: ModelReply,
+    /// Once the service has said why it finished, only the usage can still be lost.
+    pub(crate) ending: Option<Ending>,
+    /// In bytes, of all that is kept.
+    pub(crate) size: usize,
+    pub(crate) has_begun: bool,
+    prose: Prose,
+    report: Report<'a>,
+}
+
+impl<'a> Assembly<'a> {
+    pub(crate) fn new(markup: Markup, report: Report<'a>) -> Self {
+        Self {
+            reply: ModelReply::default(),
+            ending: None,
+            size: 0,
+            has_begun: false,
+            prose: Prose::new(markup),
+            report,
         }
+    }
+
+    pub(crate) fn add(&mut self, kind: DeltaKind, piece: &str) {
+        self.size += piece.len();
+        if piece.is_empty() || self.size > REPLY_LIMIT {
+            return;
+        }
+        let deltas = match kind {
+            DeltaKind::Text => self.prose.push(piece),
+            DeltaKind::Reasoning => vec![(kind, piece.to_owned())],
+        };
+        for (kind, text) in deltas {
+            if kind == DeltaKind::Reasoning {
+                self.reply.reasoning.push_str(&text);
+            }
+            (self.report)(Progress::Delta { kind, text });
+        }
+    }
+
+    /// Sets a further block of text or reasoning apart from the one before it.
+    pub(crate) fn start_paragraph(&mut self, kind: DeltaKind) {
+        let so_far = if kind == DeltaKind::Text { self.prose.text() } else { &self.reply.reasoning };
+        if !so_far.is_empty() && !so_far.ends_with('\n') {
+            self.add(kind, "\n\n");
+        }
+    }
+
+    pub(crate) fn add_call(&mut self, id: &str, name: &str, arguments: String) {
+        self.size += PART_SIZE + name.len() + arguments.len();
+        self.reply.calls.push(ToolCall { id: id.to_owned(), name: name.to_owned(), arguments, ..ToolCall::default() });
+    }
+
+    /// After each event. An error ends the stream.
+    pub(crate) fn check(&mut self) -> Result<(), Failure> {
         self.has_begun = true;
-        self.reply.usage = usage(&chunk["usage"]).or(self.reply.usage);
-        let choice = &chunk["choices"][0];
-        let delta = choice.get("delta").unwrap_or(&choice["message"]);
-        self.take_reasoning(delta, report);
-        self.take_content(&delta["content"], DeltaKind::Text, report);
-        self.take_content(&delta["refusal"], DeltaKind::Text, report);
-        for piece in items(&delta["tool_calls"]) {
-            self.take_call(piece);
-        }
-        if let Some(reason) = words(&choice["finish_reason"]) {
-            self.finish_reason = Some(reason.to_owned());
+        if self.prose.markup == Markup::Json && constrained::is_padded(self.prose.text()) {
+            self.ending = Some(Ending::Whole);
+            return Err(Failure::Cut);
         }
         if self.size > REPLY_LIMIT { Err(Failure::TooLarge) } else { Ok(()) }
     }
 
-    pub(crate) fn has_begun(&self) -> bool {
-        self.has_begun
-    }
-
-    /// Once the service has said why it finished, only the usage can still be lost.
-    pub(crate) fn is_finished(&self) -> bool {
-        self.finish_reason.is_some()
-    }
-
-    pub(crate) fn finish(self, prompt: &Prompt) -> Result<ModelReply, Failure> {
-        let mut reply = self.reply;
+    pub(crate) fn finish(self, prompt: &Prompt, author: &str) -> Result<ModelReply, Failure> {
+        let (mut reply, markup) = (self.reply, self.prose.markup);
+        let (thought, text) = self.prose.finish();
+        reply.reasoning.push_str(&thought);
         reply.calls.retain(|call| !call.name.is_empty() || !call.arguments.is_empty());
-        match self.finish_reason.as_deref() {
+        (reply.text, reply.calls) =
+            if reply.calls.is_empty() { read(text, markup, prompt) } else { (text, reply.calls) };
+        match self.ending {
             None if !self.has_begun => return Err(Failure::Empty),
-            None | Some("error" | "insufficient_system_resource") => return Err(Failure::Cut),
-            Some("content_filter") => return Err(Failure::Filtered),
-            Some("length") => {
+            None | Some(Ending::Broken) => return Err(Failure::Cut),
+            Some(Ending::Filtered) => return Err(Failure::Filtered),
+            Some(Ending::AtLimit) => {
                 // A call cut off before its arguments would pass for one that has none.
                 let dropped = reply.calls.pop_if(|call| call.arguments.is_empty());
                 if reply.calls.is_empty() && (dropped.is_some() || reply.text.trim().is_empty()) {
@@ -65,11 +107,7 @@ impl Assembly {
                 }
                 reply.text = format!("{}\n\n{CUT_SHORT}", reply.text).trim_start().to_owned();
             }
-            Some(_) => {}
-        }
-        // Gemini may send a signature apart from the call that it has to come back on.
-        if let (Some(signature), Some(call)) = (reply.opaque.get("extra_content"), reply.calls.first_mut()) {
-            call.opaque.entry("extra_content").or_insert_with(|| signature.clone());
+            Some(Ending::Whole) => {}
         }
         let mut used = call_ids(prompt);
         for call in &mut reply.calls {
@@ -80,130 +118,31 @@ impl Assembly {
                 call.arguments = "{}".to_owned();
             }
         }
+        if !reply.opaque.is_empty() || reply.calls.iter().any(|call| !call.opaque.is_empty()) {
+            reply.opaque.insert(AUTHOR.to_owned(), author.into());
+        }
         Ok(reply)
     }
-
-    fn take_reasoning(&mut self, delta: &Value, report: &dyn Fn(Progress)) {
-        // A service that uses both names sends the same text under each.
-        let text = words(&delta["reasoning_content"]).or(words(&delta["reasoning"]));
-        self.append(DeltaKind::Reasoning, text.unwrap_or_default(), report);
-        for name in ["reasoning_content", "reasoning"] {
-            if delta[name].is_string() {
-                append_field(&mut self.reply.opaque, name, &delta[name]);
-            }
-        }
-        for detail in items(&delta["reasoning_details"]).iter().filter_map(Value::as_object) {
-            let details = self.reply.opaque.entry("reasoning_details").or_insert(Value::Array(Vec::new()));
-            if let Value::Array(details) = details {
-                add_reasoning_detail(details, detail);
-            }
-        }
-        keep_extra_content(&mut self.reply.opaque, delta);
-    }
-
-    fn take_content(&mut self, content: &Value, kind: DeltaKind, report: &dyn Fn(Progress)) {
-        self.append(kind, content.as_str().unwrap_or_default(), report);
-        for part in items(content) {
-            self.take_content(&part["thinking"], DeltaKind::Reasoning, report);
-            self.take_content(&part["text"], kind, report);
-        }
-    }
-
-    fn append(&mut self, kind: DeltaKind, text: &str, report: &dyn Fn(Progress)) {
-        self.size += text.len();
-        if text.is_empty() || self.size > REPLY_LIMIT {
-            return;
-        }
-        match kind {
-            DeltaKind::Text => self.reply.text.push_str(text),
-            DeltaKind::Reasoning => self.reply.reasoning.push_str(text),
-        }
-        report(Progress::Delta { kind, text: text.to_owned() });
-    }
-
-    fn take_call(&mut self, piece: &Value) {
-        let (index, id) = (piece["index"].as_u64(), words(&piece["id"]));
-        let name = piece["function"]["name"].as_str().unwrap_or_default();
-        let arguments = match &piece["function"]["arguments"] {
-            Value::String(text) => text.clone(),
-            Value::Null => String::new(),
-            object => object.to_string(),
-        };
-        self.size += name.len() + arguments.len();
-        let position = self.continued_call(index, id, name, &arguments).unwrap_or_else(|| {
-            // Counted, so that the limit also bounds the number of calls.
-            self.size += 1024;
-            self.indices.push(index);
-            self.reply.calls.push(ToolCall::default());
-            self.indices.len() - 1
-        });
-        let call = &mut self.reply.calls[position];
-        if call.id.is_empty() {
-            call.id = id.unwrap_or_default().to_owned();
-        }
-        // Some services repeat the name with every piece, and LM Studio sends it in pieces too.
-        if call.name != name {
-            call.name.push_str(name);
-        }
-        call.arguments.push_str(&arguments);
-        keep_extra_content(&mut call.opaque, piece);
-    }
-
-    /// The call that a piece belongs to, unless it starts one. Neither its index nor its id can be relied on alone.
-    fn continued_call(&self, index: Option<u64>, id: Option<&str>, name: &str, arguments: &str) -> Option<usize> {
-        let calls = &self.reply.calls;
-        let mut candidates = (0..calls.len()).rev().filter(|&at| index.is_none() || self.indices[at] == index);
-        let position = candidates.clone().find(|&at| Some(calls[at].id.as_str()) == id).or(candidates.next())?;
-        let call = &calls[position];
-        let has_new_id = id.is_some_and(|id| !call.id.is_empty() && call.id != id);
-        let follows_whole_call = || {
-            (name != call.name || !arguments.is_empty())
-                && serde_json::from_str::<Map<String, Value>>(&call.arguments).is_ok()
-        };
-        let starts_another =
-            if name.is_empty() { has_new_id && arguments.is_empty() } else { has_new_id || follows_whole_call() };
-        (!starts_another).then_some(position)
-    }
 }
 
-/// OpenRouter streams one block of reasoning as many details, and wants the block back whole.
-fn add_reasoning_detail(details: &mut Vec<Value>, detail: &Map<String, Value>) {
-    let is_piece = matches!(detail.get("type").and_then(Value::as_str), Some("reasoning.text" | "reasoning.summary"));
-    match details.last_mut().and_then(Value::as_object_mut) {
-        Some(last) if is_piece && ["type", "index"].iter().all(|name| last.get(*name) == detail.get(*name)) => {
-            for (name, value) in detail {
-                if name == "text" || name == "summary" {
-                    append_field(last, name, value);
-                } else if !value.is_null() && value != "" {
-                    last.insert(name.clone(), value.clone());
-                }
-            }
+/// The words and the calls in a text.
+fn read(text: String, markup: Markup, prompt: &Prompt) -> (String, Vec<ToolCall>) {
+    if markup == Markup::Json {
+        if let Some(answer) = constrained::answer_start(&text) {
+            return (constrained::read_answer(answer), Vec::new());
+        } else if let Some(calls) = written_calls::demanded(&text) {
+            return (String::new(), calls);
+        } else if text.trim() == "{" {
+            return Default::default();
         }
-        _ => details.push(detail.clone().into()),
     }
-}
-
-fn append_field(object: &mut Map<String, Value>, name: &str, piece: &Value) {
-    match object.entry(name).or_insert(Value::Null) {
-        Value::String(text) => text.push_str(piece.as_str().unwrap_or_default()),
-        other => *other = piece.clone(),
+    match matches!(markup, Markup::Calls | Markup::Json).then(|| written_calls::find(&text, prompt)).flatten() {
+        Some((lead, mut calls)) => {
+            calls.iter_mut().for_each(|call| written_calls::retype(call, prompt));
+            (lead.to_owned(), calls)
+        }
+        None => (text, Vec::new()),
     }
-}
-
-fn keep_extra_content(opaque: &mut Map<String, Value>, holder: &Value) {
-    if !holder["extra_content"].is_null() {
-        opaque.insert("extra_content".to_owned(), holder["extra_content"].clone());
-    }
-}
-
-fn usage(usage: &Value) -> Option<Usage> {
-    let cached = usage["prompt_tokens_details"]["cached_tokens"].as_u64().or(usage["prompt_cache_hit_tokens"].as_u64());
-    Some(Usage {
-        cost: None,
-        input_tokens: usage["prompt_tokens"].as_u64()?,
-        cached_tokens: cached.unwrap_or_default(),
-        output_tokens: usage["completion_tokens"].as_u64().unwrap_or_default(),
-    })
 }
 
 fn call_ids(prompt: &Prompt) -> HashSet<String> {
@@ -212,13 +151,4 @@ fn call_ids(prompt: &Prompt) -> HashSet<String> {
         _ => None,
     });
     ids.collect()
-}
-
-fn items(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
-}
-
-/// Services write an absent string as null or as "".
-fn words(value: &Value) -> Option<&str> {
-    value.as_str().filter(|text| !text.is_empty())
 }

@@ -8,8 +8,8 @@ use errand_protocol::{Error, ErrorCode};
 use serde_json::Value;
 use url::Url;
 
+use crate::provider::is_loopback;
 use crate::refusal::{Refusal, RefusalKind};
-use crate::service::is_loopback;
 
 /// Bytes in one reply: about half a million tokens, several times what any model will write.
 pub(crate) const REPLY_LIMIT: usize = 2 << 20;
@@ -30,6 +30,8 @@ pub(crate) enum Failure {
     Empty,
     TooLarge,
     OutOfRoom,
+    /// The prompt left no room for a reply.
+    Full,
     Filtered,
 }
 
@@ -38,7 +40,7 @@ impl Failure {
     pub(crate) fn in_body(body: &Value) -> Option<Self> {
         let first = body.get(0).unwrap_or(body);
         let holder = [first, &first["choices"][0]].into_iter().find(|holder| !holder["error"].is_null());
-        let holder = holder.or((first["object"] == "error").then_some(first))?;
+        let holder = holder.or((first["object"] == "error" || first["type"] == "error").then_some(first))?;
         Some(Self::Refused(Box::new(Refusal::from_body(holder))))
     }
 
@@ -88,7 +90,7 @@ impl Failure {
             ),
             Self::NotAModelService => (
                 ErrorCode::ModelRejected,
-                format!("{service} answered, but not as an OpenAI-compatible service does."),
+                format!("{service} answered, but not as a model service does."),
                 "Check the address in Settings. Most end in /v1.",
             ),
             Self::Cut => (
@@ -110,6 +112,11 @@ impl Failure {
                 ErrorCode::Limit,
                 "The model used up its output limit before it gave an answer.".to_owned(),
                 "Try again. On a local server, give the model a larger context.",
+            ),
+            Self::Full => (
+                ErrorCode::ContextOverflow,
+                format!("The model at {service} has no room left in its context for a reply."),
+                "Start a new thread, or give the model a larger context.",
             ),
             Self::Filtered => (
                 ErrorCode::ModelRejected,
@@ -143,7 +150,7 @@ fn explain_refusal(refusal: &Refusal, service: &str, key: Option<&str>) -> Error
         RefusalKind::NoTools => (
             ErrorCode::ModelRejected,
             "cannot use tools with this model",
-            "Choose a model that supports tool calling, or turn that on in the server.",
+            "In Settings, let tool calls be written as JSON, or choose a model that supports tool calling.",
         ),
         RefusalKind::NotFound => (
             ErrorCode::ModelRejected,

@@ -11,6 +11,7 @@ const OVERFLOW: &[&str] = &[
     "context length",
     "context size",
     "context window",
+    "context limit",
     "context overflow",
     "prompt is too long",
     "input token count",
@@ -80,8 +81,9 @@ impl Refusal {
         match self.status.map(|status| status.as_u16()) {
             Some(401) => RefusalKind::Key,
             Some(402) => RefusalKind::Credit,
-            _ if self.mentions(&["insufficient_quota", "credit balance"]) => RefusalKind::Credit,
+            _ if self.mentions(&["insufficient_quota", "credit balance", "billing_error"]) => RefusalKind::Credit,
             Some(429) => RefusalKind::RateLimit,
+            None if self.mentions(&["rate_limit", "too_many_requests"]) => RefusalKind::RateLimit,
             Some(413) => RefusalKind::Overflow,
             _ if self.mentions(OVERFLOW) => RefusalKind::Overflow,
             _ if self.mentions(&["not support tools", "support tool use", "--jinja", "--enable-auto-tool-choice"]) => {
@@ -90,7 +92,7 @@ impl Refusal {
             Some(403) => RefusalKind::Key,
             Some(400) | None if self.mentions(&["api key", "api_key"]) => RefusalKind::Key,
             Some(404 | 405) => RefusalKind::NotFound,
-            None if self.mentions(&["invalid_request"]) => RefusalKind::Other,
+            None if self.mentions(&["\"invalid_", "\"unsupported_", "policy"]) => RefusalKind::Other,
             Some(408 | 409 | 500..) | None => RefusalKind::Temporary,
             Some(_) => RefusalKind::Other,
         }

@@ -13,6 +13,7 @@ use serde_json::Value;
 use tokio::time::timeout;
 
 use crate::failure::{Failure, REPLY_LIMIT};
+use crate::patience::Patience;
 use crate::refusal::Refusal;
 
 /// The largest list of models is about a tenth of this.
@@ -34,16 +35,17 @@ pub(crate) async fn send(
     http: reqwest::Client,
     request: HttpRequestFactory,
     expected: Expected,
-    silence: Duration,
+    patience: Patience,
     interruption: Interruption,
 ) -> Result<Response, OpenAIError> {
-    let response = timeout(silence, http.execute(request.build().await?)).await;
-    let response = response
-        .map_err(|_| Failure::Silent(silence))?
+    let response = patience
+        .wait(http.execute(request.build().await?))
+        .await?
         .map_err(|error| if error.is_connect() { Failure::Unreachable(root_cause(&error)) } else { Failure::Cut })?;
     let (status, headers) = (response.status(), response.headers().clone());
     let header = |name| headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default();
-    let reader = Reader { response, silence, total: 0, line: 0 };
+    let is_lines = header(CONTENT_TYPE).contains("ndjson");
+    let reader = Reader { response, patience, is_lines, total: 0, line: 0 };
 
     let body = if status.is_redirection() {
         return Err(Failure::Redirected(header(LOCATION).to_owned()).into());
@@ -52,7 +54,7 @@ pub(crate) async fn send(
         return Err(Failure::Refused(Box::new(Refusal::from_response(status, &headers, &body))).into());
     } else if expected == Expected::Json {
         reader.whole().await?.into()
-    } else if header(CONTENT_TYPE).contains("event-stream") {
+    } else if is_lines || header(CONTENT_TYPE).contains("event-stream") {
         reader.streamed(interruption)
     } else {
         as_events(reader.whole().await?)?.into()
@@ -64,14 +66,32 @@ pub(crate) async fn send(
 fn as_events(body: Vec<u8>) -> Result<Vec<u8>, Failure> {
     match serde_json::from_slice::<Value>(&body) {
         Ok(object) => Ok(format!("data: {object}\n\n").into_bytes()),
-        Err(_) if body.is_empty() || body.trim_ascii_start().starts_with(b"data:") => Ok(body),
+        Err(_)
+            if body.is_empty()
+                || ["data:", "event:"].iter().any(|field| body.trim_ascii_start().starts_with(field.as_bytes())) =>
+        {
+            Ok(body)
+        }
         Err(_) => Err(Failure::NotAModelService),
     }
 }
 
+fn lines_as_events(piece: &[u8], mut starts_line: bool) -> Vec<u8> {
+    let mut events = Vec::new();
+    for line in piece.split_inclusive(|byte| *byte == b'\n') {
+        if std::mem::replace(&mut starts_line, true) && line != b"\n" {
+            events.extend(b"data: ");
+        }
+        events.extend(line.iter().chain(line.last().filter(|byte| **byte == b'\n')));
+    }
+    events
+}
+
 struct Reader {
     response: Response,
-    silence: Duration,
+    patience: Patience,
+    /// Ollama streams one JSON object a line.
+    is_lines: bool,
     total: usize,
     /// The bytes since the last line break, all of which the event parser holds and scans.
     line: usize,
@@ -102,12 +122,16 @@ impl Reader {
 
     async fn next_of_stream(&mut self) -> Result<Option<Vec<u8>>, Failure> {
         let Some(piece) = self.next(STREAM_LIMIT).await? else { return Ok(None) };
+        let starts_line = self.line == 0;
         self.line = piece.iter().rev().position(|byte| *byte == b'\n').unwrap_or(self.line + piece.len());
-        if self.line > REPLY_LIMIT { Err(Failure::TooLarge) } else { Ok(Some(piece)) }
+        if self.line > REPLY_LIMIT {
+            return Err(Failure::TooLarge);
+        }
+        Ok(Some(if self.is_lines { lines_as_events(&piece, starts_line) } else { piece }))
     }
 
     async fn next(&mut self, limit: usize) -> Result<Option<Vec<u8>>, Failure> {
-        let piece = timeout(self.silence, self.response.chunk()).await.map_err(|_| Failure::Silent(self.silence))?;
+        let piece = self.patience.wait(self.response.chunk()).await?;
         let Some(piece) = piece.map_err(|_| Failure::Cut)? else { return Ok(None) };
         // The event parser panics on a byte order mark.
         let piece = piece.strip_prefix("\u{feff}".as_bytes()).filter(|_| self.total == 0).unwrap_or(&piece);

@@ -38,8 +38,8 @@ pub use research::{CheckedAnswer, Finding, Flag};
 pub use search::{SearchService, SearchSettings};
 pub use servers::*;
 pub use settings::{
-    ApproveMode, AskRule, BrowserSettings, Discovered, Endpoint, KeySource, ModelSettings, Preset, Price,
-    SafetySettings, SavedKey, Settings, SettingsView, Theme, ToolInfo,
+    Api, ApproveMode, AskRule, BrowserSettings, Discovered, Effort, Endpoint, KeySource, ModelSettings, Preset, Price,
+    SafetySettings, SavedKey, Settings, SettingsView, Theme, ToolCalls, ToolInfo,
 };
 pub use skills::*;
 pub use task::{

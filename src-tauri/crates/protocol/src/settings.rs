@@ -66,8 +66,15 @@ pub struct ModelSettings {
     /// Empty until the first run is done.
     pub base_url: String,
     pub name: String,
+    /// `None` goes by the address.
+    pub api: Option<Api>,
+    /// `None` leaves it to the model.
+    pub effort: Option<Effort>,
+    /// `None` is `Native`, unless the service says that the model has no tool calling.
+    pub tool_calls: Option<ToolCalls>,
     /// `None` leaves it to the service.
     pub temperature: Option<f64>,
+    /// `None` asks a local server.
     pub context_tokens: Option<u32>,
     /// Whether the model may be sent images.
     pub vision: bool,
@@ -83,6 +90,35 @@ pub struct ModelSettings {
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     #[ts(skip)]
     pub keys: BTreeMap<String, SavedKey>,
+}
+
+/// The wire format in which a model is asked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Api {
+    /// OpenAI's Chat Completions, which most services copy.
+    Chat,
+    Responses,
+    Anthropic,
+    Ollama,
+}
+
+/// How much a model reasons before it answers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Effort {
+    Off,
+    Low,
+    Medium,
+    High,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum ToolCalls {
+    Native,
+    /// The tools are listed in the prompt, and the reply is JSON held to a schema.
+    Json,
 }
 
 /// In US dollars for a million tokens. It is known once `input` and `output` are.
@@ -107,6 +143,9 @@ impl Default for ModelSettings {
         Self {
             base_url: String::new(),
             name: String::new(),
+            api: None,
+            effort: None,
+            tool_calls: None,
             temperature: None,
             context_tokens: None,
             vision: true,
@@ -206,6 +245,8 @@ pub struct SettingsView {
     pub configured: bool,
     /// Whether there is a key for the endpoint in force. The key itself never leaves the engine.
     pub has_key: bool,
+    /// The endpoints for which a key has been saved.
+    pub keyed_addresses: Vec<String>,
     pub presets: Vec<Preset>,
     pub tools: Vec<ToolInfo>,
     /// The browser that would be started, or why there is none.
@@ -216,6 +257,7 @@ pub struct SettingsView {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Preset {
     pub name: String,
+    /// Empty where each customer has their own.
     pub base_url: String,
     pub needs_key: bool,
 }
@@ -242,6 +284,8 @@ pub struct Discovered {
 pub struct Endpoint {
     pub base_url: String,
     pub key: KeySource,
+    /// `None` goes by the address.
+    pub api: Option<Api>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize, TS)]

@@ -35,7 +35,7 @@ impl Address {
         }
         url.set_fragment(None);
         let mut path = url.path().trim_end_matches('/');
-        for method in ["/chat/completions", "/completions", "/responses", "/models"] {
+        for method in ["/chat/completions", "/completions", "/responses", "/messages", "/models", "/api/chat"] {
             path = path.trim_end_matches(method);
         }
         let path = if path.is_empty() { presets::usual_path(&url) } else { path }.to_owned();
@@ -47,8 +47,33 @@ impl Address {
         self.0.as_str().trim_end_matches('/')
     }
 
-    pub(super) fn into_url(self) -> Url {
-        self.0
+    pub(super) fn url(&self) -> &Url {
+        &self.0
+    }
+
+    pub(super) fn or_path(mut self, path: &str) -> Self {
+        if self.0.path() == "/" {
+            self.0.set_path(path);
+        }
+        self
+    }
+
+    /// A dated version means Azure's older form, in which each deployment has its own address.
+    pub(super) fn at_azure(mut self, deployment: Option<&str>, version: Option<&str>) -> Self {
+        let root =
+            self.0.path().trim_end_matches('/').trim_end_matches("/openai/v1").trim_end_matches("/openai").to_owned();
+        if self.0.query().is_some() {
+            return self;
+        }
+        match (root.contains("/openai/deployments/"), deployment.zip(version)) {
+            (true, _) => {}
+            (false, Some((name, _))) => self.0.set_path(&format!("{root}/openai/deployments/{name}")),
+            (false, None) => self.0.set_path(&format!("{root}/openai/v1")),
+        }
+        if let Some(version) = version.filter(|_| self.0.path().contains("/deployments/")) {
+            self.0.query_pairs_mut().append_pair("api-version", version);
+        }
+        self
     }
 }
 

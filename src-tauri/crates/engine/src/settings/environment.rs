@@ -11,15 +11,18 @@ use errand_protocol::{Error, ErrorCode, Settings};
 use super::address::Address;
 use super::{invalid, presets, validation};
 
+const API: &str = "ERRAND_API";
 pub(super) const API_KEY: &str = "ERRAND_API_KEY";
-pub(super) const BASE_URL: &str = "ERRAND_BASE_URL";
+const BASE_URL: &str = "ERRAND_BASE_URL";
 const CHROMIUM: &str = "ERRAND_CHROMIUM";
 const CONTEXT: &str = "ERRAND_CONTEXT";
+const EFFORT: &str = "ERRAND_EFFORT";
 const HOME: &str = "ERRAND_HOME";
-const MODEL: &str = "ERRAND_MODEL";
+pub(super) const MODEL: &str = "ERRAND_MODEL";
 const PERSON_HOME: &str = "HOME";
+const TOOL_CALLS: &str = "ERRAND_TOOL_CALLS";
 
-/// The `ERRAND_*` variables, `HOME` and the services' own key variables. An empty one counts as unset.
+/// The `ERRAND_*` variables, `HOME` and the services' own variables. An empty one counts as unset.
 #[derive(Clone)]
 pub struct Environment {
     variables: Arc<BTreeMap<String, OsString>>,
@@ -35,7 +38,7 @@ impl Environment {
         let named = pairs.into_iter().filter_map(|(name, value)| Some((name.into().into_string().ok()?, value.into())));
         let mut variables: BTreeMap<String, OsString> = named.collect();
         variables.retain(|name, value| {
-            let is_ours = name.starts_with("ERRAND_") || presets::HOSTED.iter().any(|known| known.variable == name);
+            let is_ours = name.starts_with("ERRAND_") || presets::is_variable(name);
             (is_ours || name == PERSON_HOME) && !value.to_string_lossy().trim().is_empty()
         });
         Self { variables: Arc::new(variables) }
@@ -65,18 +68,26 @@ impl Environment {
     }
 
     pub(super) fn overrides(&self) -> Vec<String> {
-        let names = [BASE_URL, MODEL, API_KEY, CONTEXT, CHROMIUM];
+        let names = [BASE_URL, MODEL, API_KEY, API, EFFORT, TOOL_CALLS, CONTEXT, CHROMIUM];
         names.into_iter().filter(|name| self.has(name)).map(str::to_owned).collect()
     }
 
     pub(super) fn apply(&self, mut settings: Settings) -> Result<Settings, Error> {
         let Settings { model, browser, .. } = &mut settings;
         if let Some(address) = self.parse(BASE_URL, Address::parse)? {
+            // What was saved for one service says nothing of another.
+            if model.base_url != address.as_str() {
+                (model.api, model.tool_calls) = (None, None);
+            }
             model.base_url = address.as_str().to_owned();
         }
         if let Some(name) = self.parse(MODEL, validation::model_name)? {
             model.name = name;
         }
+        self.complete(model)?;
+        model.api = self.parse(API, validation::keyword)?.or(model.api);
+        model.effort = self.parse(EFFORT, validation::keyword)?.or(model.effort);
+        model.tool_calls = self.parse(TOOL_CALLS, validation::keyword)?.or(model.tool_calls);
         if let Some(tokens) = self.parse(CONTEXT, validation::context_tokens)? {
             model.context_tokens = Some(tokens);
         }
@@ -94,8 +105,18 @@ impl Environment {
             }
         }
         let in_force = self.apply(before.clone())?;
-        restore(&mut settings.model.base_url, in_force.model.base_url, before.model.base_url);
-        restore(&mut settings.model.name, in_force.model.name, before.model.name);
+        // A service and a model that only filled a gap are saved together, once either is changed.
+        let is_same =
+            (&settings.model.base_url, &settings.model.name) == (&in_force.model.base_url, &in_force.model.name);
+        if is_same || self.has(BASE_URL) {
+            restore(&mut settings.model.base_url, in_force.model.base_url, before.model.base_url);
+        }
+        if is_same || self.has(MODEL) {
+            restore(&mut settings.model.name, in_force.model.name, before.model.name);
+        }
+        restore(&mut settings.model.api, in_force.model.api, before.model.api);
+        restore(&mut settings.model.effort, in_force.model.effort, before.model.effort);
+        restore(&mut settings.model.tool_calls, in_force.model.tool_calls, before.model.tool_calls);
         restore(&mut settings.model.context_tokens, in_force.model.context_tokens, before.model.context_tokens);
         restore(&mut settings.browser.executable, in_force.browser.executable, before.browser.executable);
         Ok(settings)

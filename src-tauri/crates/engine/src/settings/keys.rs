@@ -6,8 +6,8 @@ use errand_vault::Slot;
 use secrecy::SecretString;
 
 use super::address::Address;
-use super::environment::{API_KEY, BASE_URL};
-use super::{Environment, invalid, presets, validation};
+use super::environment::API_KEY;
+use super::{Environment, invalid, validation};
 
 pub(super) enum Key {
     AtHand(SecretString),
@@ -37,9 +37,8 @@ impl Key {
             _ if is_in_force && environment.has(API_KEY) => environment.parse(API_KEY, validation::key)?,
             Some(SavedKey::Keyring) => return Ok(Some(Self::InKeyring(Slot::model_key(address.as_str())))),
             Some(SavedKey::Environment { variable }) => Some(from_variable(environment, variable, address)?),
-            // Someone who names a hosted service in the environment means its usual variable too.
-            None => match presets::hosted(address).filter(|_| is_in_force && environment.has(BASE_URL)) {
-                Some(hosted) => environment.parse(hosted.variable, validation::key)?,
+            None => match environment.owner_of(address).and_then(|known| environment.first_set(known.key_variables)) {
+                Some(variable) => environment.parse(variable, validation::key)?,
                 None => None,
             },
         };
@@ -87,7 +86,7 @@ pub(super) async fn save(environment: &Environment, model: &mut ModelSettings, s
 }
 
 fn from_variable(environment: &Environment, variable: &str, address: &Address) -> Result<SecretString, Error> {
-    if presets::hosted(address).is_none_or(|hosted| hosted.variable != variable) {
+    if environment.owner_of(address).is_none_or(|known| !known.key_variables.contains(&variable)) {
         return Err(invalid(
             format!("That environment variable does not hold a key for {}.", address.as_str()),
             "Enter this service's own key.",

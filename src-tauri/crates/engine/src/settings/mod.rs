@@ -7,13 +7,14 @@ mod keys;
 mod presets;
 mod search;
 mod validation;
+mod variables;
 
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use errand_agent::Model;
-use errand_model::{ChatModel, ChatOptions, Service};
+use errand_model::{ChatModel, ChatOptions, Provider, Service};
 use errand_protocol::{
     Discovered, Endpoint, Error, ErrorCode, KeySource, ModelChoice, ModelSettings, Settings, SettingsView, ToolInfo,
 };
@@ -65,6 +66,7 @@ impl Configuration {
             overrides: self.environment.overrides(),
             configured: is_configured(&settings.model),
             has_key,
+            keyed_addresses: settings.model.keys.keys().cloned().collect(),
             presets: presets::all(),
             tools,
             browser: browser.as_ref().ok().map(|path| path.display().to_string()),
@@ -77,7 +79,7 @@ impl Configuration {
     pub async fn save(&self, settings: Settings, key: KeySource) -> Result<(), Error> {
         let mut settings = validation::clean(settings)?;
         let before = self.store.read_settings()?;
-        self.environment.check_move(&before.model.base_url, &settings.model.base_url)?;
+        self.environment.check_move(&self.settings()?.model.base_url, &settings.model.base_url)?;
         settings.model.keys = before.model.keys.clone();
         keys::save(&self.environment, &mut settings.model, key).await?;
         self.store.write_settings(&self.environment.remove_from(settings, before)?)
@@ -91,21 +93,24 @@ impl Configuration {
     pub async fn connect(&self, choice: Option<&ModelChoice>) -> Result<Connected, Error> {
         let mut settings = self.settings()?.model;
         if let Some(ModelChoice { base_url, name }) = choice.cloned() {
-            settings.name = name;
-            if !base_url.is_empty() {
-                settings.base_url = base_url;
-            }
+            settings = ModelSettings { name, ..at_address(settings, &base_url) };
         }
         if !is_configured(&settings) {
             let missing = if settings.base_url.is_empty() { "model service" } else { "model" };
+            let variable = self.environment.missing_variable().filter(|_| settings.base_url.is_empty());
             return Err(Error::new(
                 ErrorCode::NotConfigured,
                 format!("No {missing} has been chosen yet."),
-                "Choose one in the app's Settings, or set ERRAND_BASE_URL and ERRAND_MODEL.",
+                match variable {
+                    Some(variable) => format!("Choose one in the app's Settings, or set {variable} as well."),
+                    None => "Choose one in the app's Settings, or set ERRAND_BASE_URL and ERRAND_MODEL.".to_owned(),
+                },
             ));
         }
-        let endpoint = Endpoint { base_url: settings.base_url.clone(), key: KeySource::Current };
-        Ok(Connected { model: Arc::new(self.chat_model(endpoint, settings.clone()).await?), settings })
+        let endpoint = Endpoint { base_url: settings.base_url.clone(), key: KeySource::Current, api: settings.api };
+        let model = self.chat_model(endpoint, settings.clone()).await?;
+        (settings.context_tokens, settings.vision) = (model.options().context_tokens, model.options().vision);
+        Ok(Connected { model: Arc::new(model), settings })
     }
 
     pub async fn discover(&self) -> Result<Vec<Discovered>, Error> {
@@ -113,7 +118,7 @@ impl Configuration {
     }
 
     pub async fn list_models(&self, endpoint: Endpoint) -> Result<Vec<String>, Error> {
-        self.service(endpoint, &self.settings()?.model, LISTING_TIMEOUT).await?.list_models().await
+        self.service(endpoint, LISTING_TIMEOUT).await?.list_models().await
     }
 
     pub async fn test_connection(&self, endpoint: Endpoint, model: &str) -> Result<(), Error> {
@@ -129,17 +134,17 @@ impl Configuration {
     }
 
     async fn chat_model(&self, endpoint: Endpoint, settings: ModelSettings) -> Result<ChatModel, Error> {
-        // Keys go by the settings in force, so a thread's own service never gets the key of another.
-        let service = self
-            .service(endpoint, &self.settings()?.model, Duration::from_secs(settings.timeout_seconds.into()))
-            .await?;
-        let ModelSettings { name, temperature, vision, .. } = settings;
-        Ok(ChatModel::new(service, ChatOptions { name, temperature, vision }))
+        let service = self.service(endpoint, Duration::from_secs(settings.timeout_seconds.into())).await?;
+        let ModelSettings { name, temperature, vision, effort, tool_calls, context_tokens, .. } = settings;
+        let options = ChatOptions { name, temperature, vision, effort, tool_calls, context_tokens };
+        Ok(ChatModel::surveyed(service, options).await)
     }
 
-    async fn service(&self, endpoint: Endpoint, in_force: &ModelSettings, silence: Duration) -> Result<Service, Error> {
+    async fn service(&self, endpoint: Endpoint, silence: Duration) -> Result<Service, Error> {
         let address = Address::parse(&endpoint.base_url)?;
-        let key = match (Key::find(&self.environment, in_force, &address, endpoint.key)?, presets::hosted(&address)) {
+        // Keys go by the settings in force, so a thread's own service never gets the key of another.
+        let key = Key::find(&self.environment, &self.settings()?.model, &address, endpoint.key)?;
+        let key = match (key, presets::hosting(address.url())) {
             (Some(key), _) => Some(key.read().await?),
             (None, None) => None,
             (None, Some(hosted)) => {
@@ -150,8 +155,20 @@ impl Configuration {
                 ));
             }
         };
-        Service::new(address.into_url(), key, silence)
+        let service = Service::new(address.url().clone(), key, silence)?.speaking(endpoint.api);
+        // A resource may be behind a domain of the customer's own.
+        let is_azure = self.environment.owner_of(&address).is_some_and(|known| known.provider == Provider::Azure);
+        Ok(if is_azure { service.run_by(Provider::Azure) } else { service })
     }
+}
+
+/// What was set for one service says nothing of another. An empty address is the one in `settings`.
+fn at_address(settings: ModelSettings, base_url: &str) -> ModelSettings {
+    if base_url.is_empty() || base_url == settings.base_url {
+        return settings;
+    }
+    let base_url = base_url.to_owned();
+    ModelSettings { base_url, api: None, tool_calls: None, context_tokens: None, compact: None, ..settings }
 }
 
 fn is_configured(model: &ModelSettings) -> bool {

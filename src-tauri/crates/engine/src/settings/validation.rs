@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use errand_policy::site_pattern;
 use errand_protocol::{AskRule, Error, ModelChoice, Price, Settings};
 use secrecy::SecretString;
+use serde::de::DeserializeOwned;
 
 use super::address::Address;
 use super::invalid;
@@ -22,6 +23,7 @@ pub(super) fn clean(mut settings: Settings) -> Result<Settings, Error> {
         text => Address::parse(text)?.as_str().to_owned(),
     };
     model.name = model_name(&model.name)?;
+    model.subagent = model.subagent.take().map(clean_choice).transpose()?;
     model.temperature.map(|temperature| within("The temperature", temperature, 0.0..=2.0)).transpose()?;
     model.context_tokens.map(|tokens| within("The context size in tokens", tokens, CONTEXT_TOKENS)).transpose()?;
     within("The model's timeout in seconds", model.timeout_seconds, 1..=3_600)?;
@@ -91,6 +93,15 @@ fn site(typed: &str) -> Result<String, Error> {
 pub(super) fn model_name(text: &str) -> Result<String, Error> {
     // llama.cpp names a model by the path of its file.
     line("The model's name", text, 1_000)
+}
+
+/// One of a setting's few values, in any letter case.
+pub(super) fn keyword<T: DeserializeOwned>(text: &str) -> Result<T, Error> {
+    serde_json::from_value(unwrap_pasted(text).to_lowercase().into()).map_err(|error| {
+        let error = error.to_string();
+        let allowed = error.rsplit_once("expected ").map_or("another", |(_, allowed)| allowed).replace('`', "");
+        invalid("It has none of the values that Errand knows.", format!("Give {allowed}."))
+    })
 }
 
 pub(super) fn executable(text: &str) -> Result<String, Error> {
