@@ -14,8 +14,10 @@ interface ApprovalProps {
 
 export function ApprovalDetails({ thread, card: { site, action, reason, values: all, image } }: ApprovalProps) {
   const command = /^https?:/.test(site) ? undefined : all.find(({ label }) => label === "Command");
-  // With no site there is no form, and a long value is the very thing to be read, such as a skill.
-  const texts = site ? [] : all.filter((value) => value !== command && isLong(value.value));
+  // With no site there is no form, and a value of many words or lines is the very thing to be read, such as a skill.
+  const texts = site
+    ? []
+    : all.filter((value) => value !== command && (isLong(value.value) || value.value.includes("\n")));
   const values = all.filter((value) => value !== command && !texts.includes(value));
   return (
     <div className="approval">
