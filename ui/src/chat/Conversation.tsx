@@ -1,10 +1,11 @@
 import { ArrowDown } from "lucide-react";
-import { useState } from "react";
+import { useMemo, useState } from "react";
 import { Button, IconButton } from "../controls/Button";
 import { FileCard } from "../files/FileCard";
 import type { Activity, ThreadId } from "../generated/protocol";
 import { Proposals } from "../memory/Proposals";
 import { useMirror } from "../state/stores";
+import { Evidence } from "./Citation";
 import { Ending, HandedBack } from "./Ending";
 import { Reply, Task } from "./Messages";
 import { Progress, Waiting } from "./Progress";
@@ -27,7 +28,8 @@ interface ConversationProps {
 }
 
 export function Conversation({ thread, transcript, activity }: ConversationProps) {
-  const { rows, pending, doing, ending } = transcript;
+  const { rows, pending, doing, ending, findings, research } = transcript;
+  const evidence = useMemo(() => ({ thread, findings }), [thread, findings]);
   const paused = useMirror((mirror) => (mirror.browsers[thread]?.driver ?? "agent") !== "agent");
   const [firstSeq, setFirstSeq] = useState(() => rows.at(-PAGE)?.seq ?? 0);
   const scroll = useStickToBottom(rows.findLast((row) => row.kind === "task")?.seq);
@@ -46,7 +48,7 @@ export function Conversation({ thread, transcript, activity }: ConversationProps
       case "task":
         return <Task key={`task${row.seq}`} thread={thread} {...row} />;
       case "reply":
-        return <Reply key={`reply${row.seq}`} text={row.text} final={row.final} doubt={row.doubt} />;
+        return <Reply key={`reply${row.seq}`} {...row} />;
       case "work":
         return <Work key={`work${row.seq}`} thread={thread} items={row.items} />;
       case "file":
@@ -78,9 +80,12 @@ export function Conversation({ thread, transcript, activity }: ConversationProps
             </Button>
           )}
           <div className="rows" role="log" aria-label="Conversation">
-            {rows.slice(first).map(draw)}
+            <Evidence value={evidence}>{rows.slice(first).map(draw)}</Evidence>
           </div>
-          {working && !doing && <Progress thread={thread} />}
+          {working && !doing && <Progress thread={thread} draft={research} />}
+          {working && doing === "answer" && (
+            <Progress thread={thread} draft label="Writing the answer from the findings" />
+          )}
           {working && doing === "review" && <Waiting>Reviewing the answer</Waiting>}
           <Proposals thread={thread} />
         </div>

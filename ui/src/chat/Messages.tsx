@@ -9,6 +9,7 @@ import type { FileInfo, ThreadId } from "../generated/protocol";
 import { execute } from "../host/commands";
 import { COMPOSER_ID, focusField } from "../shell/focus";
 import { useAttempt } from "../state/useAttempt";
+import { Flags } from "./Flags";
 import { Markdown } from "./Markdown";
 import type { ReplyRow } from "./rows";
 import "./Messages.css";
@@ -73,16 +74,21 @@ function TaskEditor({ thread, seq, text, onDone }: TaskProps & { onDone: () => v
   );
 }
 
-const DOUBTS = { unreviewed: "Not reviewed", rejected: "Did not pass its review" };
+const DOUBTS = {
+  unreviewed: "Not reviewed",
+  rejected: "Did not pass its review",
+  draft: "A draft, not checked against the findings",
+};
 
-export const Reply = memo(function Reply({ text, final, doubt }: Pick<ReplyRow, "text" | "final" | "doubt">) {
+export const Reply = memo(function Reply({ text, final, doubt, citable, checked }: ReplyRow) {
   return (
     <article className="message reply" aria-label="Errand" data-final={final} data-doubt={doubt}>
       {doubt && <p className="hint">{DOUBTS[doubt]}</p>}
-      <Markdown text={text} />
+      <Markdown text={text} citable={citable} flags={checked?.flags} />
+      {checked && <Flags flags={checked.flags} citable={citable} />}
       {final && (
         <div className="message-actions">
-          <CopyButton label="Copy the answer" text={text} />
+          <CopyButton label="Copy the answer" text={checked?.whole ?? text} />
         </div>
       )}
     </article>

@@ -1,16 +1,21 @@
-import { ListTodo, type LucideIcon, Repeat } from "lucide-react";
+import { ListTodo, type LucideIcon, Repeat, Telescope } from "lucide-react";
 import { Switch } from "radix-ui";
 import type { ReactNode } from "react";
 import type { ThreadId } from "../generated/protocol";
-import { MOST_ATTEMPTS, type Switches, setSwitches } from "../state/modes";
+import { type Defaults, MOST_ATTEMPTS, setSwitches } from "../state/modes";
 import { useSession } from "../state/stores";
 import "./Modes.css";
 
 const ATTEMPTS = Array.from({ length: MOST_ATTEMPTS }, (_, index) => index + 1);
 
 /** How the next message is to be carried out. */
-export function Modes({ thread, defaults }: { thread: ThreadId; defaults: Switches }) {
-  const { plan_first, ralph, ralph_attempts } = { ...defaults, ...useSession(({ switches }) => switches[thread]) };
+export function Modes({ thread, defaults }: { thread: ThreadId; defaults: Defaults }) {
+  const {
+    plan_first,
+    ralph,
+    ralph_attempts,
+    research = false,
+  } = { ...defaults, ...useSession(({ switches }) => switches[thread]) };
   return (
     <div className="modes">
       <Mode
@@ -19,6 +24,13 @@ export function Modes({ thread, defaults }: { thread: ThreadId; defaults: Switch
         icon={ListTodo}
         on={plan_first}
         onChange={(plan_first) => setSwitches(thread, { plan_first })}
+      />
+      <Mode
+        name="Research"
+        hint="Errand answers only from quotes that it has recorded, and checks each number against them."
+        icon={Telescope}
+        on={research}
+        onChange={(research) => setSwitches(thread, { research })}
       />
       <Mode
         name="Ralph"

@@ -5,12 +5,20 @@ import { useMirror } from "../state/stores";
 import { Markdown } from "./Markdown";
 import { ThoughtItem } from "./Work";
 
+interface ProgressProps {
+  thread: ThreadId;
+  /** The text will not be the answer, so it must not look like one. */
+  draft?: boolean;
+  /** Shown until the first piece. */
+  label?: string;
+}
+
 /** The reply that the model is writing. Only this component is drawn again for each piece. */
-export function Progress({ thread }: { thread: ThreadId }) {
+export function Progress({ thread, draft, label = "Thinking" }: ProgressProps) {
   const latest = useMirror((mirror) => mirror.replies[thread]);
   const deferred = useDeferredValue(latest);
   // Long Markdown may lag behind its pieces, but must not linger beside the finished reply.
-  const { text = "", reasoning = "", retry } = (latest && deferred) ?? {};
+  const { text = "", reasoning = "", retry, silentSeconds } = (latest && deferred) ?? {};
 
   return (
     <>
@@ -19,10 +27,15 @@ export function Progress({ thread }: { thread: ThreadId }) {
           <ThoughtItem text={reasoning} unfinished />
         </ol>
       )}
-      {text.trim() && <Markdown text={text} unfinished />}
-      {!(reasoning + text).trim() && (
+      {text.trim() && (
+        <div className={draft ? "reply-draft" : undefined}>
+          <Markdown text={text} unfinished />
+        </div>
+      )}
+      {silentSeconds !== undefined && <Waiting>{`The model is still working (${silentSeconds} s)`}</Waiting>}
+      {silentSeconds === undefined && !(reasoning + text).trim() && (
         <Waiting reason={retry?.error.cause}>
-          {retry ? `Retrying after ${Math.ceil(retry.delay_ms / 1000)} s (retry ${retry.attempt})` : "Thinking"}
+          {retry ? `Retrying after ${Math.ceil(retry.delay_ms / 1000)} s (retry ${retry.attempt})` : label}
         </Waiting>
       )}
     </>

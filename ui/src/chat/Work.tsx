@@ -1,4 +1,15 @@
-import { ChevronRight, ChevronsUpDown, FoldVertical, History, Lightbulb, ListChecks, ListTodo } from "lucide-react";
+import {
+  ChevronRight,
+  ChevronsUpDown,
+  FoldVertical,
+  History,
+  Lightbulb,
+  ListChecks,
+  ListTodo,
+  SearchCheck,
+  Signpost,
+  Undo2,
+} from "lucide-react";
 import { memo, type ReactNode, useState } from "react";
 import { Button } from "../controls/Button";
 import type { ThreadId } from "../generated/protocol";
@@ -20,6 +31,8 @@ const NOTES = {
   reopened: { Icon: History, words: "Opened the tabs again" },
   plan_edited: { Icon: ListTodo, words: "You changed the plan" },
   plan_completed: { Icon: ListChecks, words: "Completed the plan" },
+  matching: { Icon: SearchCheck, words: "Matching the objective to its findings" },
+  went_back: { Icon: Undo2, words: "Went back for:" },
 };
 
 /** Whose work it is: the thread's main agent, or one of its subagents. */
@@ -67,10 +80,18 @@ export const ThoughtItem = memo(function ThoughtItem({ text, unfinished }: { tex
   );
 });
 
-const NoteItem = memo(function NoteItem({ topic, detail }: Note) {
+const NoteItem = memo(function NoteItem({ topic, subject, detail }: Note) {
   const { Icon, words } = NOTES[topic];
   return (
-    <Disclosure kind="note" icon={<Icon />} label={words}>
+    <Disclosure
+      kind="note"
+      icon={<Icon />}
+      label={
+        <span className="step-summary">
+          {words} {subject}
+        </span>
+      }
+    >
       {typeof detail === "string" ? (
         <div className="step-detail">
           <pre>{detail || "There are no notes."}</pre>
@@ -84,10 +105,12 @@ const NoteItem = memo(function NoteItem({ topic, detail }: Note) {
 
 const StepItem = memo(function StepItem(step: Step & Worker) {
   const { thread, agent, call, summary, outcome, result, advice, image } = step;
+  // Research only corrects the model's course: nobody said no.
+  const heldBack = outcome === "denied" && summary.startsWith("Held back");
   return (
     <Disclosure
-      kind={outcome}
-      icon={<StepIcon tool={call?.name} outcome={outcome} />}
+      kind={heldBack ? "note" : outcome}
+      icon={heldBack ? <Signpost /> : <StepIcon tool={call?.name} outcome={outcome} />}
       below={
         <>
           {outcome === "running" && <LiveOutput thread={browserOf(thread, agent)} />}

@@ -2,8 +2,10 @@
 
 import type {
   Answer,
+  CheckedAnswer,
   ErrandError,
   FileInfo,
+  Finding,
   Outcome,
   Question,
   Review,
@@ -28,8 +30,15 @@ export interface ReplyRow {
   text: string;
   /** An answer, as opposed to a remark on the way to one. */
   final: boolean;
-  /** In Ralph mode, why the answer does not stand. */
-  doubt?: "unreviewed" | "rejected";
+  /** In Ralph mode or research, why the answer does not stand. */
+  doubt?: "unreviewed" | "rejected" | "draft";
+  /** How many findings there were for it to cite. */
+  citable?: number;
+  checked?: CheckedAnswer;
+}
+
+export interface RecordedFinding extends Finding {
+  recordedAt: number;
 }
 
 /** Thoughts, steps and notes with nothing else between them. */
@@ -61,7 +70,9 @@ export interface Step {
 export interface Note {
   kind: "note";
   seq: number;
-  topic: "compacted" | "reopened" | "plan_edited" | "plan_completed";
+  topic: "compacted" | "reopened" | "plan_edited" | "plan_completed" | "matching" | "went_back";
+  /** Ends the note's line. */
+  subject?: string;
   detail: string | Todo[];
 }
 

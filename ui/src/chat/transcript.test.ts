@@ -227,3 +227,56 @@ test("in Ralph mode an answer stands only once it has passed", () => {
     "answer: Welcome",
   ]);
 });
+
+const researching = (attempts: number | null = null): EntryBody[] => [
+  { type: "user_message", text: "Go", mode: { research: true, plan_first: false, attempts } },
+  began,
+];
+const sentBack = (...uncovered: string[]): EntryBody => ({ type: "sent_back", uncovered, text: "Not finished." });
+const answered = (text: string): EntryBody => ({ type: "answered", text, flags: [], whole: text, usage: null });
+const found = (number: number, quote: string): EntryBody => ({
+  type: "finding_recorded",
+  ...{ number, quote, claim: "", before: "", after: "", address: "notes.txt", title: "" },
+});
+
+test("in research, drafts give way to notes and to the checked answer", () => {
+  const tries = [replied("Done"), sentBack(), replied("MISSING: the fare"), sentBack("the fare"), replied("COVERED")];
+  const writing = transcriptOf(...researching(), ...tries);
+  expect(writing.rows.map(outline)).toEqual(["task: Go", "matching, went_back"]);
+  expect(writing.doing).toBe("answer");
+  const done = transcriptOf(...researching(), ...tries, said("Be brief"), answered("12 [1]"));
+  expect(done.rows.map(outline)).toEqual(["task: Go", "matching, went_back", "task: Be brief", "answer: 12 [1]"]);
+  expect(done.doing).toBeUndefined();
+});
+
+test("research that is stopped leaves a draft, and the next plain task gets an answer", () => {
+  expect(rowsOf(...researching(), replied("Done"), ended("stopped"), said("Hi"), began, replied("Hello"))).toEqual([
+    "task: Go",
+    "draft: Done",
+    "stopped",
+    "task: Hi",
+    "answer: Hello",
+  ]);
+});
+
+test("a review waits for the checked answer", () => {
+  expect(transcriptOf(...researching(2), replied("Done")).doing).toBe("answer");
+  const { rows, doing } = transcriptOf(...researching(2), replied("Done"), answered("12 [1]"));
+  expect([rows.map(outline), doing]).toEqual([["task: Go", "attempt 1/2", "unreviewed: 12 [1]"], "review"]);
+});
+
+test("a rewind drops findings but not the model, and a reply cites only earlier findings", () => {
+  const choice = { base_url: "", name: "small" };
+  const { rows, findings, model } = transcriptOf(
+    found(1, "kept"),
+    replied("See [1]"),
+    { type: "run_started", model: "small", time_zone: "UTC", choice },
+    found(2, "dropped"),
+    found(3, "dropped"),
+    { type: "rewound", from: 3 },
+    found(2, "later"),
+  );
+  expect([...findings.values()].map(({ quote }) => quote)).toEqual(["kept", "later"]);
+  expect(rows).toMatchObject([{ citable: 1 }]);
+  expect(model).toEqual(choice);
+});

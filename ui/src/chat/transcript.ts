@@ -1,8 +1,8 @@
 // The chat as a pure function of a thread's log.
 
-import type { Entry, QuestionKind, Todo } from "../generated/protocol";
+import type { Entry, ModelChoice, QuestionKind, Todo } from "../generated/protocol";
 import { Crew } from "./crew";
-import type { EndingRow, QuestionRow, Row } from "./rows";
+import type { EndingRow, QuestionRow, RecordedFinding, ReplyRow, Row } from "./rows";
 import { Trail } from "./trail";
 
 export interface Transcript {
@@ -10,12 +10,17 @@ export interface Transcript {
   /** The question that waits for the person. */
   pending?: QuestionRow;
   /** What the run is busy with, unless it is the model's next reply. */
-  doing?: "step" | "subagents" | "review";
+  doing?: "step" | "subagents" | "review" | "answer";
   /** How the latest run ended, if it can be continued. */
   ending?: EndingRow;
   plan?: Todo[];
   /** The persistent profile that the thread browses in. */
   profile?: string;
+  /** The thread's own model, if it has one. */
+  model?: ModelChoice;
+  findings: Map<number, RecordedFinding>;
+  /** The latest task is research, so what the model writes is never the answer itself. */
+  research?: boolean;
 }
 
 /** For these, asking is all that the call does. */
@@ -29,12 +34,24 @@ export function transcribe(log: Entry[]): Transcript {
   const main = new Trail((callId) => carded.has(callId));
   const { rows } = main;
   const crew = new Crew(rows, (callId) => carded.has(callId));
-  const now: Transcript = { rows };
+  const now: Transcript = { rows, findings: new Map(), model: latestChoice(log) };
   /** While it is, a message steers the task and does not begin another. */
   let underWay = false;
   let attempts = 0;
   let reviewed = 0;
   let reviewing = false;
+  /** In research, the reply that asks to finish, until that is decided. */
+  let draft: ReplyRow | undefined;
+
+  function dropDraft() {
+    if (draft) rows.splice(rows.lastIndexOf(draft), 1);
+    draft = undefined;
+  }
+
+  function awaitReview(answer: ReplyRow) {
+    reviewing = attempts > 0;
+    if (reviewing) answer.doubt = "unreviewed";
+  }
 
   function shelveCompletedPlan(seq: number) {
     if (!now.plan?.every(({ status }) => status === "completed")) return;
@@ -44,13 +61,14 @@ export function transcribe(log: Entry[]): Transcript {
 
   const lastReply = () => rows.findLast((row) => row.kind === "reply" || row.kind === "attempt");
 
-  for (const { seq, body } of entries) {
+  for (const { seq, created_at, body } of entries) {
     main.read(seq, body);
     switch (body.type) {
       case "user_message":
         if (!underWay) shelveCompletedPlan(seq);
         rows.push({ kind: "task", seq, text: body.text, attachments: body.attachments });
         if (underWay) break;
+        now.research = body.mode?.research;
         attempts = body.mode?.attempts ?? 0;
         if (attempts) rows.push({ kind: "attempt", seq, attempt: 1, of: attempts });
         break;
@@ -61,8 +79,28 @@ export function transcribe(log: Entry[]): Transcript {
         break;
       case "model_replied": {
         const reply = rows.at(-1);
-        reviewing = attempts > 0 && reply?.kind === "reply" && reply.seq === seq && reply.final;
-        if (reviewing && reply?.kind === "reply") reply.doubt = "unreviewed";
+        [draft, reviewing] = [undefined, false];
+        if (reply?.kind !== "reply" || reply.seq !== seq) break;
+        reply.citable = now.findings.size;
+        if (reply.final && now.research) [draft, reply.doubt] = [reply, "draft"];
+        else if (reply.final) awaitReview(reply);
+        break;
+      }
+      case "finding_recorded":
+        now.findings.set(body.number, { ...body, recordedAt: created_at });
+        break;
+      case "sent_back": {
+        dropDraft();
+        const subject = body.uncovered.join("; ");
+        main.addWork({ kind: "note", seq, topic: subject ? "went_back" : "matching", subject, detail: body.text });
+        break;
+      }
+      case "answered": {
+        dropDraft();
+        const citable = now.findings.size;
+        const answer: ReplyRow = { kind: "reply", seq, text: body.text, final: true, citable, checked: body };
+        rows.push(answer);
+        awaitReview(answer);
         break;
       }
       case "reviewed": {
@@ -103,7 +141,7 @@ export function transcribe(log: Entry[]): Transcript {
       case "run_finished":
         crew.endRun();
         if (body.status === "waiting") break;
-        now.pending = undefined;
+        now.pending = draft = undefined;
         underWay = reviewing = false;
         if (body.status === "done") break;
         now.ending = { kind: "ending", seq, status: body.status, error: body.error };
@@ -129,7 +167,15 @@ export function transcribe(log: Entry[]): Transcript {
   if (crew.atWork) now.doing = "subagents";
   else if (main.acting) now.doing = "step";
   else if (reviewing) now.doing = "review";
+  else if (draft) now.doing = "answer";
+  dropDraft();
   return now;
+}
+
+/** A thread keeps its model even when the run that chose it is rewound. */
+function latestChoice(log: Entry[]): ModelChoice | undefined {
+  const body = log.findLast(({ body }) => body.type === "run_started")?.body;
+  return body?.type === "run_started" ? body.choice : undefined;
 }
 
 function withoutRewound(log: Entry[]): Entry[] {

@@ -9,6 +9,7 @@ import {
   ListChecks,
   type LucideIcon,
   Plug,
+  Search,
   ShieldCheck,
   SunMoon,
   Wrench,
@@ -22,6 +23,7 @@ import { ErrorNote } from "../controls/ErrorNote";
 import type { SettingsView } from "../generated/protocol";
 import { LoginsSection } from "../logins/LoginsSection";
 import { MemorySection } from "../memory/MemorySection";
+import { SearchSection } from "../search/SearchSection";
 import { ServersSection } from "../servers/ServersSection";
 import { showTheme } from "../shell/useTheme";
 import { SkillsSection } from "../skills/SkillsSection";
@@ -53,6 +55,7 @@ const SECTIONS: Section[] = [
   { id: "runs", name: "Runs", icon: Gauge, Body: RunsSection },
   { id: "sites", name: "Sites", icon: ListChecks, Body: SitesSection },
   { id: "browser", name: "Browser", icon: Globe, Body: BrowserSection },
+  { id: "search", name: "Search", icon: Search, Body: SearchSection },
   { id: "files", name: "Files", icon: Folder, Body: FilesSection },
   { id: "memory", name: "Memory", icon: Brain, Body: MemorySection },
   { id: "skills", name: "Skills", icon: GraduationCap, Direct: SkillsSection },

@@ -7,7 +7,7 @@ import { execute, subscribe } from "../host/commands";
 import { type FieldId, focusField } from "../shell/focus";
 import { toError } from "./errors";
 import { applyEvent, applyLog, without } from "./mirror";
-import { modeOf, passSwitchesTo } from "./modes";
+import { optionsOf, passSwitchesTo } from "./modes";
 import { followEvent } from "./side";
 import { NEW_THREAD, type SettingsSection, selectOpenThread, useMirror, useRemembered, useSession } from "./stores";
 
@@ -95,8 +95,8 @@ export async function sendDraft(thread: ThreadId) {
 async function sendMessage(thread: ThreadId, text: string): Promise<ThreadId> {
   const profile = thread === NEW_THREAD ? useSession.getState().newThreadProfile : null;
   const attached = attachedTo(thread);
-  const mode = modeOf(thread);
-  const options = { attachments: await Promise.all(attached.map(toAttachment)), mode };
+  const chosen = optionsOf(thread);
+  const options = { attachments: await Promise.all(attached.map(toAttachment)), ...chosen };
   const started = await (profile === null
     ? execute({ type: "send_message", thread: thread || null, text, options })
     : execute({ type: "start_in_profile", profile, text, options }));

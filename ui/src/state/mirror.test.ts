@@ -63,3 +63,9 @@ test("only the end of a command's output is kept, and only while it runs", () =>
   const body = { type: "run_finished", status: "stopped", error: null } as const;
   expect(after(running, { type: "entry", thread: "a", entry: { ...entry(1), body } }).outputs).toEqual({});
 });
+
+test("a silence keeps the reply so far, and ends with the next piece", () => {
+  const silent = after(opening, delta("text", "It "), { type: "working", thread: "a", seconds: 20 });
+  expect(silent.replies.a).toEqual({ text: "It ", reasoning: "", silentSeconds: 20 });
+  expect(after(silent, delta("text", "is")).replies.a).toEqual({ text: "It is", reasoning: "" });
+});

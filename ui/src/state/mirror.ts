@@ -25,6 +25,8 @@ export interface PartialReply {
   text: string;
   reasoning: string;
   retry?: Extract<Event, { type: "retrying" }>;
+  /** How long a model that is still at work has sent nothing. */
+  silentSeconds?: number;
 }
 
 export const emptyMirror: Mirror = { threads: {}, log: null, replies: {}, outputs: {}, browsers: {} };
@@ -61,6 +63,10 @@ export function applyEvent(mirror: Mirror, event: Event): Mirror {
       const output = ((outputs[event.thread] ?? "") + event.text).slice(-KEPT_OUTPUT);
       return { ...mirror, outputs: { ...outputs, [event.thread]: output } };
     }
+    case "working": {
+      const { text = "", reasoning = "" } = replies[event.thread] ?? {};
+      return { ...mirror, replies: { ...replies, [event.thread]: { text, reasoning, silentSeconds: event.seconds } } };
+    }
     case "retrying":
       return { ...mirror, replies: { ...replies, [event.thread]: { text: "", reasoning: "", retry: event } } };
     case "browser": {
@@ -87,7 +93,7 @@ function merge(known: Entry[], more: Entry[]): Entry[] {
 }
 
 function endsReply({ body }: Entry): boolean {
-  return body.type === "model_replied" || body.type === "run_finished" || body.type === "rewound";
+  return ["model_replied", "answered", "reviewed", "compacted", "run_finished", "rewound"].includes(body.type);
 }
 
 function outputsAfter(outputs: Mirror["outputs"], thread: ThreadId, { body: outer }: Entry): Mirror["outputs"] {

@@ -1,12 +1,18 @@
 // The composer's switches. Each thread keeps what the person has set, and the rest follow the settings.
 
-import type { Settings, TaskMode, ThreadId } from "../generated/protocol";
+import type { MessageOptions, ModelChoice, Settings, ThreadId } from "../generated/protocol";
 import { without } from "./mirror";
 import { NEW_THREAD, useSession } from "./stores";
 
 export const MOST_ATTEMPTS = 20;
 
-export type Switches = Pick<Settings, "plan_first" | "ralph" | "ralph_attempts">;
+export type Defaults = Pick<Settings, "plan_first" | "ralph" | "ralph_attempts">;
+
+export interface Switches extends Defaults {
+  research: boolean;
+  /** Chosen in the composer, for the next message on. */
+  model: ModelChoice;
+}
 
 export function setSwitches(thread: ThreadId, part: Partial<Switches>) {
   useSession.setState(({ switches }) => ({ switches: { ...switches, [thread]: { ...switches[thread], ...part } } }));
@@ -19,8 +25,9 @@ export function passSwitchesTo(thread: ThreadId) {
   }));
 }
 
-export function modeOf(thread: ThreadId): TaskMode {
+export function optionsOf(thread: ThreadId): Pick<MessageOptions, "mode" | "model"> {
   const { view, switches } = useSession.getState();
   const { plan_first = false, ralph, ralph_attempts = 1 } = { ...view?.settings, ...switches[thread] };
-  return { plan_first, attempts: ralph ? ralph_attempts : null, research: false };
+  const { research = false, model } = switches[thread] ?? {};
+  return { mode: { plan_first, attempts: ralph ? ralph_attempts : null, research }, model };
 }

@@ -14,6 +14,7 @@ export type SettingsSection =
   | "runs"
   | "sites"
   | "browser"
+  | "search"
   | "files"
   | "memory"
   | "skills"
