@@ -38,7 +38,7 @@ export function Chat({ thread }: { thread: ThreadId }) {
         plan={question?.kind === "plan" ? undefined : transcript?.plan}
         running={activity === "running"}
       />
-      <Composer thread={thread} activity={activity} question={question} />
+      <Composer thread={thread} activity={activity} question={question} model={transcript?.model} />
       {isNew && <Examples />}
     </main>
   );

@@ -5,10 +5,12 @@ import { ErrorNote } from "../controls/ErrorNote";
 import { focusAtEnd, TextArea } from "../controls/TextArea";
 import { AttachedFiles, AttachRefusal, DropTarget } from "../files/Attaching";
 import { attachChosen, attachPasted, useAttachments } from "../files/attachments";
-import type { Activity, ApproveMode, Question, ThreadId } from "../generated/protocol";
+import type { Activity, ApproveMode, ModelChoice, Question, ThreadId } from "../generated/protocol";
+import { ThreadModelPicker } from "../settings/ThreadModelPicker";
 import { COMPOSER_ID, focusField } from "../shell/focus";
 import { keysFor } from "../shell/shortcuts";
 import { openSettings, perform, sendDraft, setDraft } from "../state/actions";
+import { setSwitches } from "../state/modes";
 import { NEW_THREAD, useRemembered, useSession } from "../state/stores";
 import { useAttempt } from "../state/useAttempt";
 import { BrowserNotices } from "./BrowserNotices";
@@ -27,12 +29,15 @@ interface ComposerProps {
   thread: ThreadId;
   activity: Activity;
   question?: Question;
+  /** The model of the thread's latest run, unless that was the one in Settings. */
+  model?: ModelChoice;
 }
 
-export function Composer({ thread, activity, question }: ComposerProps) {
+export function Composer({ thread, activity, question, model }: ComposerProps) {
   const draft = useRemembered((remembered) => remembered.drafts[thread] ?? "");
   const hasFiles = useAttachments(({ attached }) => Boolean(attached[thread]?.length));
   const settings = useSession((session) => session.view?.settings);
+  const chosen = useSession((session) => session.switches[thread]?.model);
   const reminder = settings && APPROVAL_REMINDERS[settings.approve];
   const { run, reset, busy, error } = useAttempt();
   const field = useRef<HTMLTextAreaElement>(null);
@@ -82,9 +87,7 @@ export function Composer({ thread, activity, question }: ComposerProps) {
           />
           {settings && activity === "idle" && <Modes thread={thread} defaults={settings} />}
           <div className="composer-choices">
-            <Button tone="quiet" title="Change the model" onClick={() => openSettings("model")}>
-              <span className="truncate">{settings?.model.name}</span>
-            </Button>
+            <ThreadModelPicker value={chosen ?? model ?? null} onChange={(model) => setSwitches(thread, { model })} />
             {reminder && (
               <Button tone="quiet" title="Change approvals" onClick={() => openSettings("agent")}>
                 <span className="truncate">{reminder}</span>

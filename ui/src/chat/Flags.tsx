@@ -17,7 +17,11 @@ export function Flags({ flags, citable }: { flags: Flag[]; citable?: number }) {
         {[...bySentence(flags)].map(([sentence, own]) => (
           <li key={sentence}>
             <Markdown text={sentence} citable={citable} flags={own} />
-            <p className="hint">{own.map(({ item, reason }) => `${item} ${reason}.`).join(" ")}</p>
+            {own.map(({ item, reason }) => (
+              <p key={item} className="hint">
+                {item} {reason}.
+              </p>
+            ))}
           </li>
         ))}
       </ul>

@@ -64,7 +64,9 @@ function BraveKey() {
         </Button>
       </div>
       <p className="hint" role="status">
-        {stored ? "The key is in your system keyring." : "It is kept in your system keyring, in place of any earlier one."}
+        {stored
+          ? "The key is in your system keyring."
+          : "It is kept in your system keyring, in place of any earlier one."}
       </p>
       {error && <ErrorNote error={error} />}
     </div>
