@@ -41,6 +41,7 @@ bench: setup-tests build
 	tests/bench/setup
 	python3 -B tests/bench/pace.py tools
 	python3 -B tests/bench/pace.py agent
+	python3 -B tests/bench/endurance.py
 	python3 -B tests/bench/tables.py
 
 setup:

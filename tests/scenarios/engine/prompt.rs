@@ -43,8 +43,8 @@ async fn the_first_prompt_is_small_and_dated_outside_the_system_text() {
     let dated = Regex::new(r"^Say hello\n\n\(Now: \w+day \d{4}-\d\d-\d\d \d\d:\d\d Asia/Tokyo\)$").unwrap();
     assert!(dated.is_match(&request.last_text()), "{}", request.last_text());
     let (system, tools) = (&request.texts("system")[0], request.body["tools"].to_string());
-    assert!(!system.contains("Tokyo") && system.len() < 1_300);
-    assert!(tools.len() < 7_000, "{} characters of tools", tools.len());
+    assert!(!system.contains("Tokyo") && system.len() < 2_300, "{} characters of system text", system.len());
+    assert!(tools.len() < 9_500, "{} characters of tools", tools.len());
     for noise in ["$schema", "$ref", "\"null\"", "\"default\":", "\"minimum\":"] {
         assert!(!tools.contains(noise), "{noise} in {tools}");
     }

@@ -44,13 +44,14 @@ async fn a_quote_must_be_the_sources_own_words() {
         let recorded = bench.done("record_finding", json!({"claim": format!("Fact {number}"), "quote": quote})).await;
         assert_eq!(recorded, format!("Recorded as finding [{number}]."));
     }
-    for quote in
-        ["sold 1,300 tins", "200 tins", "sold 1,2", "Small 1350", "Hidden words sell more", "Typed words sell more"]
-    {
+    for quote in ["sold 1,300 tins", "200 tins", "sold 1,2", "Small 1350", "Hidden words sell more"] {
         let refusal = bench.refused("record_finding", json!({"claim": "Something else", "quote": quote})).await;
         assert!(refusal.contains("not in any page or file"), "{quote}: {refusal}");
         assert!(!quote.contains("tins") || refusal.contains("sold 1,200 tins in 2026"), "{refusal}");
     }
+
+    let typed = json!({"claim": "They do", "quote": "Typed words sell more"});
+    assert!(bench.refused("record_finding", typed).await.contains("your own typing"));
 
     let second = findings(&bench).await.remove(1);
     assert_eq!((second.address, second.title.as_str()), (site.url("tea"), "Shop"));

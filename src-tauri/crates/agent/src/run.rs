@@ -10,6 +10,7 @@ use errand_protocol::{
 use futures::future::{Either, select};
 use parking_lot::Mutex;
 
+use crate::briefing::middle_out;
 use crate::conversation::{Conversation, is_empty};
 use crate::rut::Rut;
 use crate::{
@@ -107,12 +108,25 @@ impl Run {
         Conversation::new(system::prompt(self, subagent.is_some()), self.sight != Sight::Text)
     }
 
-    /// A call to the model apart from the conversation, with no tools. It costs money but no step.
-    pub(crate) async fn consult(&self, instructions: &str, text: String) -> Result<(String, Option<Usage>), Error> {
-        let prompt =
-            Prompt { system: instructions.to_owned(), messages: vec![Message::User { text }], tools: Vec::new() };
-        let reply = self.model.reply(&prompt, &|_| ()).await?;
-        Ok((reply.text, self.meter.charge(reply.usage, self.price)))
+    /// A call to the model apart from the conversation, with no tools. It costs money but no step. Text that is
+    /// dense with digits can overflow despite every estimate, and is then halved.
+    pub(crate) async fn consult(&self, instructions: &str, mut text: String) -> Result<(String, Option<Usage>), Error> {
+        let mut overflows = 0;
+        loop {
+            let messages = vec![Message::User { text: text.clone() }];
+            let prompt = Prompt { system: instructions.to_owned(), messages, tools: Vec::new() };
+            let sign_of_life = |progress| {
+                if matches!(progress, Progress::Working { .. }) {
+                    self.surroundings.progress(progress);
+                }
+            };
+            match self.model.reply(&prompt, &sign_of_life).await {
+                Err(error) if error.code == ErrorCode::ContextOverflow && overflows < OVERFLOWS_LIMIT => {
+                    (text, overflows) = (middle_out(&text, text.len() / 2), overflows + 1);
+                }
+                reply => return reply.map(|reply| (reply.text, self.meter.charge(reply.usage, self.price))),
+            }
+        }
     }
 
     pub(crate) async fn take_steps(&self, journal: &mut Journal, draft: &Mutex<Draft>) -> Result<(), Error> {

@@ -9,9 +9,6 @@ use serde::Deserialize;
 use crate::any_tool::text_argument;
 use crate::{AnyTool, EVERYDAY, Intent, PERSON, Tool, ToolError, ToolOutput, ToolSchema};
 
-/// Of a group's tools, in the description of `load_tools`.
-const MOST_NAMED: usize = 10;
-
 const ESSENTIAL: [&str; 8] = [
     "browser_navigate",
     "browser_snapshot",
@@ -26,12 +23,14 @@ const ESSENTIAL: [&str; 8] = [
 pub struct Toolbox {
     enabled: Vec<AnyTool>,
     disabled: Vec<String>,
+    /// Of a group's tools, in the description of `load_tools`.
+    most_named: usize,
 }
 
 impl Toolbox {
     pub fn new(mut tools: Vec<AnyTool>, disabled: &[String]) -> Self {
         tools.retain(|tool| !disabled.iter().any(|name| name == tool.name()));
-        Self { enabled: tools, disabled: disabled.to_vec() }
+        Self { enabled: tools, disabled: disabled.to_vec(), most_named: 10 }
     }
 
     /// Offers a group's tools from the start.
@@ -42,9 +41,11 @@ impl Toolbox {
 
     /// For the compact profile: only the tools that nearly every errand needs are offered from the start.
     pub fn compact(mut self) -> Self {
+        let by_sight = self.enabled.iter().all(|tool| tool.name() != "browser_click");
+        self.most_named = 4;
         self.regroup(|tool| match tool.name() {
             name if tool.group() != EVERYDAY || ESSENTIAL.contains(&name) => None,
-            name if name.starts_with("browser_mouse") || name == "browser_take_screenshot" => None,
+            name if by_sight && (name.starts_with("browser_mouse") || name == "browser_take_screenshot") => None,
             name if name.starts_with("browser_") => Some("browser"),
             "read_file" | "create_document" | "present_file" => Some("files"),
             "use_skill" => Some("skills"),
@@ -75,9 +76,9 @@ impl Toolbox {
             let mut loader =
                 AnyTool::new(LoadTools { groups: groups.iter().map(|(group, _)| (*group).to_owned()).collect() });
             for (group, names) in &groups {
-                let more = if names.len() > MOST_NAMED { " …" } else { "." };
+                let more = if names.len() > self.most_named { " …" } else { "." };
                 loader.schema.description +=
-                    &format!(" {group}: {}{more}", names[..names.len().min(MOST_NAMED)].join(" "));
+                    &format!(" {group}: {}{more}", names[..names.len().min(self.most_named)].join(" "));
             }
             self.enabled.push(loader);
         }

@@ -4,6 +4,7 @@
 
 mod answers;
 
+use std::net::{Ipv4Addr, Ipv6Addr};
 use std::time::Duration;
 
 use reqwest::StatusCode;
@@ -90,12 +91,12 @@ impl Service {
     async fn fetch(&self, query: &str) -> reqwest::Result<(StatusCode, String)> {
         // A redirect would take the query, and any key, to an address that nobody chose.
         let mut client = reqwest::Client::builder().redirect(reqwest::redirect::Policy::none()).timeout(PATIENCE);
-        if self
-            .address
-            .host_str()
-            .is_some_and(|host| host.ends_with("localhost") || ["127.0.0.1", "[::1]"].contains(&host))
-        {
-            client = client.no_proxy();
+        let is_loopback =
+            |host: &&str| matches!(host.rsplit('.').next(), Some("localhost")) || ["127.0.0.1", "[::1]"].contains(host);
+        if let Some(host) = self.address.host_str().filter(is_loopback) {
+            // A browser takes every name under `localhost` for this computer, but not every system's resolver does.
+            let addresses = [(Ipv4Addr::LOCALHOST, 0).into(), (Ipv6Addr::LOCALHOST, 0).into()];
+            client = client.no_proxy().resolve_to_addrs(host, &addresses);
         }
         let client =
             client.user_agent(concat!("Mozilla/5.0 (compatible; Errand/", env!("CARGO_PKG_VERSION"), ")")).build()?;

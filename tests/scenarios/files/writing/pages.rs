@@ -23,7 +23,12 @@ async fn a_pdf_has_its_title_outline_tags_page_numbers_and_a_turned_page() {
     let pages = pdf_pages(&pdf).await;
     has(&said, &[&format!("{} pages", pages.len())]);
     has(&pages.concat(), &["Café Müller & Søn", "東京珈琲商事", "Spending and margin", "−€1,300.00", "Something12"]);
-    assert!(pages.iter().zip(1..).all(|(page, number)| page.contains(&format!("{number} / {}", pages.len()))));
+    assert!(
+        pages
+            .iter()
+            .zip(1..)
+            .all(|(page, number)| page.replace(' ', "").contains(&format!("{number}/{}", pages.len())))
+    );
     let info = output(Command::new("pdfinfo").args(["-l", "9"]).arg(&pdf)).await.replace(' ', "");
     has(&info, &["Title:Supplierreview:firstquarter", "Tagged:yes", "1size:612x792", "size:792x612"]);
     let outline = output(Command::new("pdftohtml").args(["-xml", "-stdout", "-i"]).arg(&pdf)).await;

@@ -6,7 +6,7 @@
 mod agent;
 mod task;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashSet, VecDeque};
 
 use errand_policy::Grants;
 use errand_protocol::{
@@ -20,6 +20,8 @@ use crate::Cutoff;
 use crate::any_tool::text_argument;
 
 const WRITERS: [&str; 3] = ["write_file", "edit_file", "create_document"];
+const TYPISTS: [&str; 2] = ["browser_type", "browser_fill_form"];
+const REMEMBERED_TYPING: usize = 100;
 
 #[derive(Default)]
 pub struct History {
@@ -32,6 +34,8 @@ pub struct History {
     pub(crate) finding_times: Vec<i64>,
     /// The paths that a model has written its own words to.
     written: HashSet<String>,
+    /// The arguments of the latest calls that typed into a page, in lower case.
+    typed: VecDeque<String>,
     choice: Option<ModelChoice>,
     main: Agent,
     subagents: BTreeMap<u32, Agent>,
@@ -112,6 +116,12 @@ impl History {
         let name = path.rsplit('/').next().unwrap_or(path);
         let is_errands = ["subagents/", "results/", "research_report.md"].iter().any(|start| path.starts_with(start));
         is_errands || (!path.contains("://") && self.written.contains(name))
+    }
+
+    /// Whether a model put these words into a page, which may since have echoed them.
+    pub(crate) fn has_typed(&self, words: &str) -> bool {
+        let words = words.to_lowercase();
+        self.typed.iter().any(|typed| typed.contains(&words))
     }
 
     pub fn grants(&self) -> &Grants {
@@ -201,6 +211,9 @@ impl History {
             EntryBody::HandedBack { site: Some(site), .. } => self.grants.add(Permit::Site { site: site.clone() }),
             EntryBody::ModelReplied(reply) => {
                 self.call_ids.extend(reply.calls.iter().map(|call| call.id.clone()));
+                let typing = reply.calls.iter().filter(|call| TYPISTS.contains(&call.name.as_str()));
+                typing.for_each(|call| self.typed.push_front(call.arguments.to_lowercase()));
+                self.typed.truncate(REMEMBERED_TYPING);
                 let writing = reply.calls.iter().filter(|call| WRITERS.contains(&call.name.as_str()));
                 let paths = writing.filter_map(|call| text_argument(call, "path"));
                 self.written.extend(paths.filter_map(|path| path.trim().rsplit('/').next().map(str::to_owned)));

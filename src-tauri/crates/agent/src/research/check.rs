@@ -59,8 +59,9 @@ pub(super) fn citations(text: &str) -> BTreeSet<u32> {
 
 /// Citations after a full stop go with the sentence before them. A table's row is one sentence.
 fn sentences(line: &str) -> Vec<&str> {
-    static END: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r#"(?:[.!?]["”’)*]*(?:\s*\[[\d,;\s–^-]+\])*\s+|[。！？](?:\s*\[[\d,;\s–^-]+\])*)"#));
+    static END: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r#"(?:[.!?]["”’)*]*(?:\s*\[[\d,;\s–^-]+\])*(?:\s+|$)|[。！？](?:\s*\[[\d,;\s–^-]+\])*)"#)
+    });
     static UNFINISHED: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
             r"(?i)(?:^[\s>#*_-]*\d+|\b(?:\p{L}|mrs?|ms|dr|prof|st|no|vs|ca|approx|inc|ltd|jan|feb|aug|sept?|oct|nov|dec))$",

@@ -54,6 +54,9 @@ impl Gate {
             Ok(passage) => passage,
             Err(nearest) => return Ok(not_found(nearest)),
         };
+        if journal.history.has_typed(&quote) {
+            return Ok(refused("quotes your own typing", "Quote more of the source's own words."));
+        }
         let mut result = refused("is one too many", &format!("A thread holds {MOST_FINDINGS}. Give your answer."));
         journal.write(|history| {
             let earlier = &history.findings;
