@@ -62,14 +62,14 @@ class Trial:
             raise SystemExit(f"errand wrote no events: {ended.stderr}")
         return ended.returncode, events
 
-    def run_for_real(self, message, thread=None):
+    def run_for_real(self, message, thread=None, most_steps=STEPS):
         """Returns the thread, and the requests for the run's steps."""
         started, before = time.monotonic(), len(self.exchanges)
-        code, events = self.run(message, "--max-steps", str(STEPS), *(["--thread", thread] if thread else []))
+        code, events = self.run(message, "--max-steps", str(most_steps), *(["--thread", thread] if thread else []))
         steps = [exchange for exchange in self.exchanges[before:] if is_step(exchange)]
         taken = sum(exchange.status == 200 for exchange in steps)
         ending = f"exit {code}, {events[-1].get('status')}, {taken} steps, {time.monotonic() - started:.0f} s"
-        is_clean = code in CLEAN_EXITS and events[-1]["type"] == "finished" and 1 <= taken <= STEPS
+        is_clean = code in CLEAN_EXITS and events[-1]["type"] == "finished" and 1 <= taken <= most_steps
         self.check(is_clean, f"the run ended cleanly within its limits ({ending})")
         if not is_clean:
             print(json.dumps(events[-3:], indent=2))
@@ -89,7 +89,7 @@ class Trial:
         with servers.visitor(pages) as scripted:
             seeding = {"ERRAND_BASE_URL": f"{scripted}/v1", "ERRAND_CONTEXT": "16000"}
             _, events = self.run(task, "--max-steps", str(len(pages)), **seeding)
-        _, steps = self.run_for_real("Go on.", events[0]["thread"])
+        _, steps = self.run_for_real("Go on.", events[0]["thread"], most_steps=1)
         statuses = [exchange.status for exchange in steps]
         recovered = statuses[:1] == [400] and "context" in str(steps[0].events) and statuses[-1] == 200
         self.check(recovered, f"the server refused a prompt that was too long, and took the next (HTTP {statuses})")

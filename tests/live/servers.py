@@ -19,6 +19,8 @@ ROOT = Path(__file__).resolve().parents[2]
 LIVE = ROOT / "target/live"
 MODEL = "smol"
 CONTEXT = 4096
+# The model babbles up to whatever limit it is given, which takes minutes on one thread.
+REPLY_TOKENS = 40
 MODELFILE = f'''FROM {LIVE / "weights"}
 TEMPLATE """{{{{ range .Messages }}}}<|im_start|>{{{{ .Role }}}}
 {{{{ .Content }}}}<|im_end|>
@@ -132,15 +134,19 @@ class Exchange:
 
 
 def relay(port, exchanges):
-    """Passes everything on unchanged, and adds each request for a reply to `exchanges`."""
+    """Changes nothing but the limit on a reply, and adds each request for a reply to `exchanges`."""
 
     class Relay(Handler):
         def do_GET(self):
-            body = self.read_body()
+            request = json.loads(self.read_body() or "{}")
+            for holder, name in [(request, "max_tokens"), (request.get("options", {}), "num_predict")]:
+                if name in holder:
+                    holder[name] = REPLY_TOKENS
+            body = json.dumps(request) if request else None
             with contextlib.closing(http.client.HTTPConnection("127.0.0.1", port)) as upstream:
-                upstream.request(self.command, self.path, body or None, {"Content-Type": "application/json"})
+                upstream.request(self.command, self.path, body, {"Content-Type": "application/json"})
                 response = upstream.getresponse()
-                exchange = Exchange(self.path, json.loads(body or "{}"), response.status)
+                exchange = Exchange(self.path, request, response.status)
                 if "messages" in exchange.request:
                     exchanges.append(exchange)
                 with contextlib.suppress(ConnectionError):
