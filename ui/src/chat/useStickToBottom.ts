@@ -44,9 +44,9 @@ export function useStickToBottom(turn: number | undefined) {
       if (following.current) element.scrollTop = element.scrollHeight;
       lastTop = element.scrollTop;
     });
-    // What the person opens must stay under their eyes.
+    // What the person opens must stay under their eyes. A popover adds nothing to scroll.
     const letGoOnOpening = ({ target }: MouseEvent) => {
-      if ((target as Element).closest("[aria-expanded=false]")) follow(false);
+      if ((target as Element).closest("[aria-expanded=false]:not([aria-haspopup])")) follow(false);
     };
 
     observer.observe(element);

@@ -1,4 +1,4 @@
-import { useState } from "react";
+import { type KeyboardEvent, useState } from "react";
 import { Button } from "../controls/Button";
 import { ErrorNote } from "../controls/ErrorNote";
 import { Choices, TextField } from "../controls/fields";
@@ -47,17 +47,27 @@ function BraveKey() {
       setKey("");
       setStored(true);
     });
+
+  function onKeyDown(event: KeyboardEvent) {
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    if (key.trim()) store();
+  }
+
   return (
     <div className="field">
       <label htmlFor="brave-key">Key for Brave Search</label>
       <div className="input-row">
         <input
+          // Save does not store the key, so it would be lost without a word.
+          ref={(input) => input?.setCustomValidity(key.trim() ? "Press “Store key” first." : "")}
           id="brave-key"
           className="input"
           type="password"
           autoComplete="off"
           value={key}
           onChange={({ target }) => setKey(target.value)}
+          onKeyDown={onKeyDown}
         />
         <Button busy={busy} disabled={!key.trim()} onClick={store}>
           Store key
