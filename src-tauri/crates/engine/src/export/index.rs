@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use errand_agent::in_force;
-use errand_protocol::{Answer, Entry, EntryBody, Outcome, QuestionKind, ReviewVerdict, Todo, ToolCall};
+use errand_protocol::{Answer, Entry, EntryBody, Finding, Outcome, QuestionKind, ReviewVerdict, Todo, ToolCall};
 
 #[derive(Default)]
 pub(super) struct Index<'a> {
@@ -16,6 +16,12 @@ pub(super) struct Index<'a> {
     pub(super) plans: HashMap<u64, &'a [Todo]>,
     /// The answers that failed their review.
     pub(super) rejected: HashSet<u64>,
+    /// The replies of research that ask to finish, none of which is its answer.
+    pub(super) drafts: HashSet<u64>,
+    /// The drafts that were sent back or answered.
+    pub(super) superseded: HashSet<u64>,
+    /// By the `seq` of a checked answer, the findings recorded since the one before.
+    pub(super) findings: HashMap<u64, Vec<&'a Finding>>,
 }
 
 #[derive(Default)]
@@ -35,6 +41,7 @@ impl<'a> Index<'a> {
     pub(super) fn of(log: &'a [Entry]) -> Self {
         let (mut index, mut delegations) = (Self::default(), HashMap::new());
         let (mut plan_seq, mut reply_seq, mut working) = (None, 0, false);
+        let (mut research, mut findings) = (false, Vec::new());
         for entry in in_force(log) {
             let (seq, (agent, body)) = (entry.seq, entry.body.unwrapped());
             let mut holder = agent.and_then(|agent| delegations.get(&agent).copied());
@@ -44,13 +51,24 @@ impl<'a> Index<'a> {
                     holder = None;
                     index.step(None, call_id).has_card = true;
                 }
-                (None, EntryBody::UserMessage { .. }) if !working => plan_seq = None,
+                (None, EntryBody::UserMessage { mode, .. }) if !working => (plan_seq, research) = (None, mode.research),
                 (None, EntryBody::RunStarted { .. }) => working = true,
                 (None, EntryBody::RunFinished { .. }) => working = false,
                 (None, EntryBody::PlanWritten { todos, .. }) => {
                     index.plans.insert(*plan_seq.get_or_insert(seq), todos);
                 }
-                (None, EntryBody::ModelReplied(_)) => reply_seq = seq,
+                (None, EntryBody::ModelReplied(reply)) => {
+                    reply_seq = seq;
+                    index.drafts.extend((research && reply.calls.is_empty()).then_some(seq));
+                }
+                (_, EntryBody::FindingRecorded(finding)) => findings.push(finding),
+                (None, EntryBody::SentBack { .. }) => {
+                    index.superseded.insert(reply_seq);
+                }
+                (None, EntryBody::Answered(_)) => {
+                    index.superseded.insert(std::mem::replace(&mut reply_seq, seq));
+                    index.findings.insert(seq, std::mem::take(&mut findings));
+                }
                 (_, EntryBody::Reviewed(review)) if review.verdict == ReviewVerdict::Failed => {
                     index.rejected.insert(reply_seq);
                 }

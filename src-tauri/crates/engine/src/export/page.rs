@@ -4,7 +4,7 @@ use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use errand_protocol::{
-    Answer, CardValue, CompactionCause, Entry, EntryBody, FileInfo, Outcome, Question, QuestionKind, Review,
+    Answer, CardValue, CompactionCause, Entry, EntryBody, FileInfo, Finding, Outcome, Question, QuestionKind, Review,
     ReviewVerdict, ReviewedPart, RunStatus, ThreadSummary, Todo, TodoStatus,
 };
 use jiff::Timestamp;
@@ -66,13 +66,21 @@ impl Page<'_> {
                 let files: String = attachments.iter().map(|attached| file("Attached", attached)).collect();
                 card("task", "You", &(paragraph("words", text) + &files))
             }
-            EntryBody::ModelReplied(reply) if reply.text.trim().is_empty() => String::new(),
-            EntryBody::ModelReplied(reply) if !reply.calls.is_empty() => markdown(&reply.text),
-            EntryBody::ModelReplied(reply) if self.index.rejected.contains(seq) => {
-                card("rejected", "An answer that did not pass its review", &markdown(&reply.text))
+            EntryBody::ModelReplied(reply) if reply.text.trim().is_empty() || self.index.superseded.contains(seq) => {
+                String::new()
             }
-            EntryBody::ModelReplied(reply) => {
-                card("answer", if agent.is_some() { "Result" } else { "Answer" }, &markdown(&reply.text))
+            EntryBody::ModelReplied(reply) if !reply.calls.is_empty() => markdown(&reply.text),
+            EntryBody::ModelReplied(reply) if self.index.drafts.contains(seq) => {
+                card("rejected", "A draft, not checked against the findings", &markdown(&reply.text))
+            }
+            EntryBody::ModelReplied(reply) if agent.is_some() => card("answer", "Result", &markdown(&reply.text)),
+            EntryBody::ModelReplied(reply) => self.answer(*seq, &reply.text),
+            EntryBody::Answered(checked) => self.answer(*seq, &checked.whole),
+            EntryBody::SentBack { uncovered, .. } if uncovered.is_empty() => {
+                paragraph("step", "Matching the objective to its findings")
+            }
+            EntryBody::SentBack { uncovered, .. } => {
+                paragraph("step", &format!("Went back for: {}", uncovered.join("; ")))
             }
             EntryBody::ActionStarted { call_id, .. } | EntryBody::ActionFinished { call_id, .. } => {
                 let step = self.index.steps.get(&(agent, call_id.as_str()));
@@ -102,10 +110,20 @@ impl Page<'_> {
         }
     }
 
+    fn answer(&self, seq: u64, text: &str) -> String {
+        let passages: String = self.index.findings.get(&seq).into_iter().flatten().copied().map(passage).collect();
+        let body = markdown(text) + &passages;
+        match self.index.rejected.contains(&seq) {
+            true => card("rejected", "An answer that did not pass its review", &body),
+            false => card("answer", "Answer", &body),
+        }
+    }
+
     fn step(&self, step: &Step) -> String {
         let remark = match step.outcome {
             Some(Outcome::Done) => "",
             Some(Outcome::Failed) => "Failed",
+            Some(Outcome::Denied) if step.summary.starts_with("Held back") => "",
             Some(Outcome::Denied) => "Denied",
             Some(Outcome::Skipped) => "Not run",
             Some(Outcome::Stopped) => "Stopped",
@@ -170,6 +188,13 @@ fn tag(words: &str) -> String {
 
 fn file(label: &str, file: &FileInfo) -> String {
     format!(r#"<p class="file">{} <bdi>{}</bdi></p>"#, tag(label), escape(&file.path))
+}
+
+fn passage(Finding { number, claim, quote, before, after, address, .. }: &Finding) -> String {
+    let [claim, quote, before, after] = [claim, quote, before, after].map(|text| escape(text));
+    let words = format!(r#"<p dir="auto">{before}<mark>{quote}</mark>{after}</p>"#);
+    let source = paragraph("faint", address);
+    format!(r#"<details class="step"><summary>[{number}] {claim}</summary>{words}{source}</details>"#)
 }
 
 fn plan(todos: &[Todo]) -> String {
