@@ -61,6 +61,11 @@ impl Room {
         (self.for_steps() / 10).clamp(600, 8_000)
     }
 
+    /// In characters, of what the person's memory adds to the system text.
+    pub fn preamble(self) -> usize {
+        if self.compact { 600 } else { self.notes() }
+    }
+
     /// In characters.
     fn for_steps(self) -> usize {
         self.prompt().saturating_sub(STANDING_TOKENS) * BYTES_A_TOKEN

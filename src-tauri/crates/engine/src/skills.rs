@@ -20,7 +20,7 @@ impl Engine {
 
     /// The names and descriptions, for the system text.
     pub(crate) fn skills_preamble(&self, room: Room) -> String {
-        preamble(&self.library().scan(), room.notes())
+        preamble(&self.library().scan(), if room.is_compact() { room.preamble() / 3 } else { room.preamble() })
     }
 
     /// The folders that a command may read.

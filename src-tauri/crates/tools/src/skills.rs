@@ -44,7 +44,9 @@ pub fn preamble(catalogue: &Catalogue, room: usize) -> String {
     let fitting =
         [1_024, 300, 150, 60].map(|longest| described(&added, longest)).into_iter().find(|list| list.len() <= room);
     let added = fitting.unwrap_or_else(|| format!("\n{}", names(&added, room)));
-    format!("When one of these skills fits the task, load it first with use_skill.{added}{}", described(&shipped, room))
+    let in_full = Some(described(&shipped, room)).filter(|list| list.len() <= room);
+    let shipped = in_full.unwrap_or_else(|| format!("\n{}", names(&shipped, room)));
+    format!("When one of these skills fits the task, load it first with use_skill.{added}{shipped}")
 }
 
 fn names(skills: &[&Skill], room: usize) -> String {
