@@ -119,7 +119,7 @@ async fn input_past_its_limit_and_unknown_threads_are_refused() {
         Command::SendMessage { thread: Some(unknown()), text: "Hello".into(), options: Default::default() },
         Command::DeleteThread { thread: unknown() },
         Command::Stop { thread: unknown() },
-        Command::Continue { thread: unknown() },
+        Command::Continue { thread: unknown(), model: None },
         Command::ReadScreenshot { thread: unknown(), image: "a.jpg".into() },
     ] {
         assert_eq!(app.refusal(command).await.code, ErrorCode::NotFound);

@@ -130,9 +130,9 @@ async fn the_step_limit_pauses_a_run_and_continue_carries_it_on() {
     let (status, error) = app.ending(&thread).await;
     assert_eq!((status, error.unwrap().code), (RunStatus::Limited, ErrorCode::Limit));
 
-    app.execute(Command::Continue { thread: thread.clone() }).await;
+    app.execute(Command::Continue { thread: thread.clone(), model: None }).await;
     app.done(&thread).await;
-    assert_eq!(app.refusal(Command::Continue { thread }).await.code, ErrorCode::InvalidInput);
+    assert_eq!(app.refusal(Command::Continue { thread, model: None }).await.code, ErrorCode::InvalidInput);
     app.quit().await;
 }
 
@@ -152,7 +152,7 @@ async fn call_ids_are_unique_even_across_a_rewind() {
     let (home, _model) = stage([same(), same(), Reply::text("One."), same(), Reply::text("Two.")]).await;
     let app = App::open(&home);
     let thread = app.complete("First").await;
-    app.execute(Command::EditMessage { thread: thread.clone(), seq: 1, text: "Second".into() }).await;
+    app.execute(Command::EditMessage { thread: thread.clone(), seq: 1, text: "Second".into(), model: None }).await;
     app.done(&thread).await;
 
     let ids = app.log(&thread).await.into_iter().filter_map(|entry| match entry.body {

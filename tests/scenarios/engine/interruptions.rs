@@ -103,7 +103,7 @@ async fn stop_during_a_stalled_stream_keeps_the_words_so_far() {
     app.stop(&thread).await;
     assert_eq!((app.activity(&thread).await, app.ending(&thread).await.0), (Activity::Idle, RunStatus::Stopped));
 
-    app.execute(Command::Continue { thread: thread.clone() }).await;
+    app.execute(Command::Continue { thread: thread.clone(), model: None }).await;
     app.done(&thread).await;
     let request = &model.requests()[1];
     assert_eq!(request.texts("assistant"), ["Half an answer"]);

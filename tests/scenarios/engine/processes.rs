@@ -89,7 +89,7 @@ async fn a_killed_run_leaves_no_chromium_and_is_closed_with_its_action_unknown()
     let (status, error) = app.ending(&thread).await;
     assert_eq!((status, error.unwrap().code), (RunStatus::Failed, ErrorCode::Interrupted));
     assert_eq!(outcomes(&app.log(&thread).await), [Outcome::Done, Outcome::Unknown, Outcome::Skipped]);
-    app.execute(Command::Continue { thread: thread.clone() }).await;
+    app.execute(Command::Continue { thread: thread.clone(), model: None }).await;
     app.done(&thread).await;
     assert!(model.requests()[2].texts("tool")[1].contains("may or may not have happened"));
     app.quit().await;

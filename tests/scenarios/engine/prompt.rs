@@ -87,7 +87,7 @@ async fn an_edit_strikes_out_what_followed_but_keeps_it_in_the_log() {
     let seq = app.log(&thread).await.len() as u64 + 1;
     app.say(&thread, "Go to Paris").await;
     app.question(&thread).await;
-    let edit = |seq| Command::EditMessage { thread: thread.clone(), seq, text: "Go to Rome".into() };
+    let edit = |seq| Command::EditMessage { thread: thread.clone(), seq, text: "Go to Rome".into(), model: None };
     assert_eq!(app.refusal(edit(2)).await.code, ErrorCode::NotFound, "only a message can be edited");
     app.execute(edit(seq)).await;
     app.done(&thread).await;

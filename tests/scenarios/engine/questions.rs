@@ -133,7 +133,10 @@ async fn a_question_outlives_the_app_and_its_answer_carries_the_run_on() {
 
     let app = App::open(&home);
     assert_eq!((app.activity(&thread).await, app.ending(&thread).await.0), (Activity::Waiting, RunStatus::Waiting));
-    assert_eq!(app.refusal(Command::Continue { thread: thread.clone() }).await.code, ErrorCode::InvalidInput);
+    assert_eq!(
+        app.refusal(Command::Continue { thread: thread.clone(), model: None }).await.code,
+        ErrorCode::InvalidInput
+    );
     app.answer(&thread, Answer::Text { text: "Large".into() }).await;
     app.done(&thread).await;
     assert_eq!(model.requests()[1].texts("tool"), ["The person answered: Large", "Not run: the run ended first."]);

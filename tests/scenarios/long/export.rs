@@ -51,7 +51,10 @@ async fn a_thread_is_exported_as_its_whole_log_or_as_a_page_that_runs_and_loads_
     let is_message = |entry: &Entry| matches!(entry.body, EntryBody::UserMessage { .. });
     let seq = store.entries(&thread, 0).unwrap().into_iter().rfind(is_message).unwrap().seq;
     model.push(Reply::text("You are welcome."));
-    engine.execute(Command::EditMessage { thread: thread.clone(), seq, text: "Thanks".to_owned() }).await.unwrap();
+    engine
+        .execute(Command::EditMessage { thread: thread.clone(), seq, text: "Thanks".to_owned(), model: None })
+        .await
+        .unwrap();
     let is_over = || model.requests().len() == 11 && store.summary(&thread).unwrap().activity == Activity::Idle;
     eventually("the run to end", || is_over().then_some(())).await;
     engine.shutdown().await;

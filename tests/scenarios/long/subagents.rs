@@ -108,7 +108,9 @@ async fn a_task_grants_no_site_and_the_persons_words_reach_those_at_work() {
     let (url, held) = (site.page("inner", "<p>Private</p>"), gate.clone());
     let description = format!("open {url}");
     let (home, model) = team(
-        move |results| if results == 0 { tasks(&[&description, "wait here"]) } else { Reply::text("Over.") },
+        move |results| {
+            if results == 0 { tasks(&[&description, "wait here", "queue up"]) } else { Reply::text("Over.") }
+        },
         move |name, results, request| match (name, results) {
             ("open", 0) => navigate(&url),
             ("wait", 0) if !told(request).contains("Leave") => write_file("late.txt", "").held(&held),
@@ -116,6 +118,7 @@ async fn a_task_grants_no_site_and_the_persons_words_reach_those_at_work() {
         },
     )
     .await;
+    home.change_settings(|settings| settings.max_subagents = 2);
     let app = App::open(&home);
     let thread = app.start("Look around").await;
     assert!(app.question(&thread).await.1.text.contains("you have not named it"));
@@ -126,7 +129,7 @@ async fn a_task_grants_no_site_and_the_persons_words_reach_those_at_work() {
 
     assert_eq!(site.received(), [""; 0]);
     assert!(!home.store().folder(&thread).join("late.txt").exists());
-    assert_eq!(model.requests().iter().filter(|request| request.last_text().ends_with("Leave it all")).count(), 3);
+    assert_eq!(model.requests().iter().filter(|request| request.last_text().contains("Leave it all")).count(), 4);
     app.quit().await;
 }
 
@@ -175,7 +178,7 @@ async fn stop_ends_them_all() {
         count(&log, |body| matches!(body.unwrapped().1, EntryBody::RunFinished { status: RunStatus::Stopped, .. })),
         3
     );
-    app.execute(Command::Continue { thread: thread.clone() }).await;
+    app.execute(Command::Continue { thread: thread.clone(), model: None }).await;
     app.done(&thread).await;
     app.quit().await;
 }

@@ -1,11 +1,11 @@
 //! The compact profile, and a model for each thread.
 
-use errand_protocol::ModelChoice;
+use errand_protocol::{Command, ModelChoice};
 use errand_tests::model::Reply;
 use errand_tests::site::Site;
 use serde_json::json;
 
-use crate::harness::{navigate, stage};
+use crate::harness::{App, navigate, stage};
 
 #[tokio::test]
 async fn a_small_context_gets_a_short_prompt_few_tools_and_small_pages() {
@@ -24,6 +24,19 @@ async fn a_small_context_gets_a_short_prompt_few_tools_and_small_pages() {
         let sizes = [1, 2].map(|step| requests[step].last_result().chars().count());
         assert!(sizes.iter().all(|size| (1_000..3_000).contains(size)), "{sizes:?}");
     }
+}
+
+#[tokio::test]
+async fn a_failed_run_can_be_carried_on_with_another_model() {
+    let (home, model) = stage([Reply::error(400, "No"), Reply::text("Done.")]).await;
+    let app = App::open(&home);
+    let thread = app.start("Go").await;
+    app.ending(&thread).await;
+    let other = ModelChoice { base_url: model.base_url(), name: "other".into() };
+    app.execute(Command::Continue { thread: thread.clone(), model: Some(other) }).await;
+    app.done(&thread).await;
+    assert_eq!(model.requests()[1].body["model"], "other");
+    app.quit().await;
 }
 
 #[tokio::test]

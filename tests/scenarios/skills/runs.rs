@@ -39,7 +39,7 @@ async fn the_prompt_holds_only_names_and_descriptions_within_its_room() {
     }
     home.change_settings(|settings| settings.model.context_tokens = Some(8_000));
     results(&app, &model, []).await;
-    assert!(listed(&model).len() < 1_800 && listed(&model).contains(" more\nbrowsing: "), "{}", listed(&model));
+    assert!(listed(&model).len() < 500 && listed(&model).contains(" more\nbrowsing, "), "{}", listed(&model));
     app.quit().await;
 }
 

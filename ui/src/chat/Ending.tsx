@@ -4,6 +4,7 @@ import { Button } from "../controls/Button";
 import { ErrorNote } from "../controls/ErrorNote";
 import type { ErrorCode, ThreadId } from "../generated/protocol";
 import { openSettings, perform } from "../state/actions";
+import { optionsOf } from "../state/modes";
 import type { SettingsSection } from "../state/stores";
 import type { EndingRow } from "./rows";
 import "./Ending.css";
@@ -25,7 +26,7 @@ const ICONS = { failed: CircleAlert, stopped: CircleStop, limited: CirclePause }
 
 /** Only the `current` ending, with nothing after it, offers a way on. Earlier ones shrink to a line. */
 export function Ending({ thread, status, error, current }: EndingRow & { thread: ThreadId; current: boolean }) {
-  const carryOn = () => perform({ type: "continue", thread });
+  const carryOn = () => perform({ type: "continue", thread, model: optionsOf(thread).model });
   const section = error && MENDED_IN[error.code];
   const Icon = ICONS[status];
 

@@ -8,6 +8,7 @@ import { SentFiles } from "../files/Attaching";
 import type { FileInfo, ThreadId } from "../generated/protocol";
 import { execute } from "../host/commands";
 import { COMPOSER_ID, focusField } from "../shell/focus";
+import { optionsOf } from "../state/modes";
 import { useAttempt } from "../state/useAttempt";
 import { Flags } from "./Flags";
 import { Markdown } from "./Markdown";
@@ -50,7 +51,8 @@ function TaskEditor({ thread, seq, text, onDone }: TaskProps & { onDone: () => v
 
   function submit() {
     if (!edited.trim() || retry.busy) return;
-    retry.run(execute({ type: "edit_message", thread, seq, text: edited.trim() }), onDone);
+    const { model } = optionsOf(thread);
+    retry.run(execute({ type: "edit_message", thread, seq, text: edited.trim(), model }), onDone);
   }
 
   return (

@@ -10,7 +10,7 @@ export type Defaults = Pick<Settings, "plan_first" | "ralph" | "ralph_attempts">
 
 export interface Switches extends Defaults {
   research: boolean;
-  /** Chosen in the composer, for the next message on. */
+  /** Chosen in the composer, from the next run on. */
   model: ModelChoice;
 }
 

@@ -131,7 +131,7 @@ impl Run {
             if let Err(error) = ended {
                 journal.fail(error.clone())?;
                 let text = format!(
-                    "Subagent {agent} did not finish. {} {}",
+                    "Subagent {agent} ({title}) did not finish. {} {}",
                     error.cause,
                     how_far(*agent, journal.history.me())
                 );
@@ -140,7 +140,7 @@ impl Run {
             let answer = self.gate.guard.redact(journal.history.me().last_words.trim());
             let path = log.save_text("subagents", &format!("{agent}.md"), &answer)?;
             let text = format!(
-                "Subagent {agent} has finished. Its whole result is in {path}.\n{}",
+                "Subagent {agent} ({title}) has finished. Its whole result is in {path}.\n{}",
                 middle_out(&answer, self.room.notes().min(2_000))
             );
             Ok(CallResult::new(Outcome::Done, format!("The subagent “{title}” finished"), text))

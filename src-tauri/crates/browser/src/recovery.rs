@@ -14,7 +14,7 @@ use crate::{Error, Notice, Result};
 
 /// How long a page that has already kept us waiting gets to show that it is alive.
 const PULSE_PATIENCE: Duration = Duration::from_secs(2);
-const EVENT_PATIENCE: Duration = Duration::from_millis(250);
+const EVENT_PATIENCE: Duration = Duration::from_secs(1);
 
 impl Turn<'_> {
     pub(crate) async fn prepare(&mut self, need: Need) -> Result<()> {

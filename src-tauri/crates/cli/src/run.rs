@@ -118,7 +118,7 @@ pub(crate) async fn resume(Resumption { thread, running }: Resumption) -> Result
     let report = || Report::start(engine.clone(), thread.clone(), &earlier, running.format());
     let command = match &standing.pending {
         None if standing.is_done() => return Ok(report().finish(RunStatus::Done, None)),
-        None => Command::Continue { thread: thread.clone() },
+        None => Command::Continue { thread: thread.clone(), model: None },
         Some(pending) => match running.approve.and_then(|mode| automatic_answer(&pending.question, mode.into())) {
             Some(answer) => Command::AnswerQuestion { thread: thread.clone(), question: pending.seq, answer },
             None => {

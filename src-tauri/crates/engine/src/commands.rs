@@ -24,10 +24,10 @@ impl Engine {
             Command::StartInProfile { profile, text, options } => {
                 Response::StartInProfile(self.start_in_profile(&profile, &text, options).await?)
             }
-            Command::EditMessage { thread, seq, text } => {
-                Response::EditMessage(self.edit_message(&thread, seq, &text).await?)
+            Command::EditMessage { thread, seq, text, model } => {
+                Response::EditMessage(self.edit_message(&thread, seq, &text, model).await?)
             }
-            Command::Continue { thread } => Response::Continue(self.carry_on(&thread).await?),
+            Command::Continue { thread, model } => Response::Continue(self.carry_on(&thread, model).await?),
             Command::AnswerQuestion { thread, question, answer } => {
                 Response::AnswerQuestion(self.answer(&thread, question, answer).await?)
             }

@@ -70,7 +70,6 @@ impl Engine {
         profile: Option<String>,
     ) -> Result<ThreadId, Error> {
         let MessageOptions { attachments, mode, model } = options;
-        let model = model.map(clean_choice).transpose()?;
         if mode.attempts.is_some_and(|attempts| !(1..=MOST_ATTEMPTS).contains(&attempts)) {
             return Err(invalid("That is not a number of attempts.", &format!("Choose from 1 to {MOST_ATTEMPTS}.")));
         }
@@ -92,7 +91,13 @@ impl Engine {
         }
     }
 
-    pub(crate) async fn edit_message(&self, thread: &ThreadId, seq: u64, text: &str) -> Result<(), Error> {
+    pub(crate) async fn edit_message(
+        &self,
+        thread: &ThreadId,
+        seq: u64,
+        text: &str,
+        model: Option<ModelChoice>,
+    ) -> Result<(), Error> {
         let text = text::message(text)?;
         reworded(&self.0.store.entries(thread, 0)?, seq, &text)?;
         self.stop(thread).await?;
@@ -101,7 +106,7 @@ impl Engine {
             if live {
                 return Err(running_again());
             }
-            Ok(Input { settlement: Some(EntryBody::Rewound { from: seq }), message, ..Input::default() })
+            Ok(Input { settlement: Some(EntryBody::Rewound { from: seq }), message, model, ..Input::default() })
         })
         .await
     }
@@ -111,14 +116,16 @@ impl Engine {
         self.write(thread, |writer| writer.append([EntryBody::PlanWritten { todos, by_person: true }]).map(drop))
     }
 
-    pub(crate) async fn carry_on(&self, thread: &ThreadId) -> Result<(), Error> {
+    pub(crate) async fn carry_on(&self, thread: &ThreadId, model: Option<ModelChoice>) -> Result<(), Error> {
         self.submit(thread, None, |Situation { history, .. }| match history.status() {
             _ if history.model() == MCP_CLIENT => {
                 Err(invalid("An MCP client made this thread, so it has no task.", "Send a message to give it one."))
             }
             Some(RunStatus::Waiting) => Err(invalid("A question is waiting.", "Answer it to carry on.")),
             Some(RunStatus::Done) => Err(invalid("This errand is finished.", "Send a message to ask for more.")),
-            Some(RunStatus::Failed | RunStatus::Stopped | RunStatus::Limited) | None => Ok(Input::default()),
+            Some(RunStatus::Failed | RunStatus::Stopped | RunStatus::Limited) | None => {
+                Ok(Input { model, ..Input::default() })
+            }
         })
         .await
     }
@@ -197,7 +204,8 @@ impl Engine {
             let input = decide(Situation { entries: &entries, history: &history, live: claim.is_none() })?;
             input.permits.iter().try_for_each(|permit| writer.permit(permit))?;
             let profile = input.profile.or(history.profile().map(str::to_owned));
-            let (choice, limits) = (input.model.or(history.choice().cloned()), Some(limits_of(&settings)));
+            let (choice, limits) =
+                (input.model.map(clean_choice).transpose()?.or(history.choice().cloned()), Some(limits_of(&settings)));
             let started = Start { model: &settings.model.name, choice, browser_closed, profile, limits }.entry();
             let message = input.message;
             entries.extend(writer.append(input.settlement)?);

@@ -42,9 +42,9 @@ commands! {
     /// Starts a run in a new thread that browses in a persistent profile.
     StartInProfile { profile: String, text: String, #[serde(default)] options: MessageOptions } -> ThreadId;
     /// Rewinds to the person's message `seq`, puts `text` in its place and runs again.
-    EditMessage { thread: ThreadId, seq: u64, text: String } -> ();
-    /// Carries on from where a failed, stopped or limited run ended.
-    Continue { thread: ThreadId } -> ();
+    EditMessage { thread: ThreadId, seq: u64, text: String, #[ts(optional)] model: Option<ModelChoice> } -> ();
+    /// Carries on from where a failed, stopped or limited run ended. A `model` becomes the thread's own.
+    Continue { thread: ThreadId, #[ts(optional)] model: Option<ModelChoice> } -> ();
     /// Replaces the plan, before or during a run. It does not approve it.
     EditPlan { thread: ThreadId, todos: Vec<Todo> } -> ();
     AnswerQuestion { thread: ThreadId, question: u64, answer: Answer } -> ();

@@ -98,3 +98,14 @@ async fn a_hundred_thousand_included_rows_fit_a_workbook_and_never_become_formul
     assert!(sheet.contains("<v>99999</v>") && sheet.contains("r=\"A100001\"") && !sheet.contains("<f>"));
     bench.close().await;
 }
+
+#[tokio::test]
+async fn the_agent_is_shown_the_charts_and_formulas_that_it_made() {
+    let bench = Bench::open().await;
+    let content =
+        "```chart\ntype: bar\ntitle: Prices\n```\n\n| Tea | Price | Twice |\n|---|---|---|\n| Green | 3 | =B2*2 |";
+    let made = json!({"path": "a.xlsx", "content": content, "formulas": ["C"]});
+    has(&bench.done("create_document", made).await, &["with 1 row and 1 chart"]);
+    has(&bench.done("read_file", json!({"path": "a.xlsx"})).await, &["=B2", "A bar chart of 1 series: Prices"]);
+    bench.close().await;
+}

@@ -40,6 +40,8 @@ pub(crate) struct Agent {
     /// The highest ref that it has been shown.
     pub(crate) last_ref: u64,
     started: bool,
+    /// A subagent that has its task, and waits for its turn.
+    queued: bool,
     last_wanted: Vec<String>,
     open_calls: Vec<OpenCall>,
 }
@@ -59,6 +61,10 @@ pub(crate) struct OpenCall {
 impl Agent {
     pub(crate) fn is_running(&self) -> bool {
         self.started && self.status.is_none()
+    }
+
+    pub(super) fn hears_the_person(&self) -> bool {
+        self.queued || self.is_running()
     }
 
     pub(crate) fn pending_question(&self) -> Option<(u64, &Question)> {
@@ -95,7 +101,7 @@ impl Agent {
             }
             EntryBody::PlanWritten { by_person, .. } => self.unread_messages += usize::from(*by_person),
             EntryBody::Delegated { call_id, title, description } => {
-                (self.call_id, self.title) = (call_id.clone(), title.clone());
+                (self.call_id, self.title, self.queued) = (call_id.clone(), title.clone(), true);
                 self.told.push(description.clone());
             }
             EntryBody::RunStarted { browser_closed, .. } => {
@@ -103,7 +109,7 @@ impl Agent {
                 if *browser_closed && !self.lost_browser {
                     self.tabs.clear();
                 }
-                (self.started, self.status) = (true, None);
+                (self.started, self.queued, self.status) = (true, false, None);
             }
             EntryBody::ModelReplied(reply) => {
                 self.unread_messages = reply.unseen_messages;

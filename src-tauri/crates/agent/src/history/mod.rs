@@ -201,9 +201,9 @@ impl History {
                     self.task.begin(*mode, self.main.told.len());
                 }
                 // The person cannot wait for a subagent to finish before it learns that they have changed their mind.
-                let at_work = self.subagents.values_mut().filter(|agent| agent.is_running());
+                let at_work = self.subagents.values_mut().filter(|agent| agent.hears_the_person());
                 at_work.chain([&mut self.main]).for_each(|agent| agent.apply(entry.seq, body));
-                let hears = self.own.is_none_or(|own| self.subagents.get(&own).is_some_and(Agent::is_running));
+                let hears = self.own.is_none_or(|own| self.subagents.get(&own).is_some_and(Agent::hears_the_person));
                 return hears.then_some(body);
             }
             EntryBody::RunStarted { model, .. } if author.is_none() => self.model.clone_from(model),
@@ -240,6 +240,9 @@ impl History {
             Answer::Approved if question.kind == QuestionKind::Plan => self.task.plan_approved = true,
             // A yes to an action serves once. A lasting permit is not copied here, so that it can be revoked.
             Answer::Approved => {
+                if question.kind == QuestionKind::PersonalApproval {
+                    self.task.lift_doubts_in(&question.text);
+                }
                 let kept = |permit: &&Permit| !matches!(permit, Permit::Action { .. } | Permit::LoginAt { .. });
                 question.permits.iter().filter(kept).for_each(|permit| self.grants.add(permit.clone()));
             }

@@ -46,6 +46,14 @@ impl Task {
         self.doubts.iter().rfind(|doubt| doubt.covers(marks))
     }
 
+    /// For a question that the person has said yes to. It counts even if its run has ended, or the next run could
+    /// only ask again.
+    pub(super) fn lift_doubts_in(&mut self, question: &str) {
+        let asked_about = self.doubts.iter().filter(|doubt| question.contains(&doubt.reason));
+        let settled = Marks { keys: asked_about.flat_map(|doubt| doubt.keys.clone()).collect(), weighty: false };
+        self.doubts.retain(|doubt| !doubt.covers(&settled));
+    }
+
     /// A plan with something left to do outlasts its task, as the next may be only "carry on".
     pub(super) fn begin(&mut self, mode: TaskMode, first_told: usize) {
         let Self { mut plan, mut doubts, .. } = std::mem::take(self);
@@ -63,8 +71,6 @@ impl Task {
             EntryBody::FilePresented { file, .. } if !self.presented.contains(&file.path) => {
                 self.presented.push(file.path.clone());
             }
-            // A doubted action starts only once the person has said yes.
-            EntryBody::ActionStarted { marks, .. } => self.doubts.retain(|doubt| !doubt.covers(marks)),
             EntryBody::ActionFinished { call_id, outcome, summary, .. } => {
                 let Some(call) = author.open_call(call_id).filter(|call| !call.marks.keys.is_empty()) else { return };
                 match (outcome, call.marks.weighty) {

@@ -105,11 +105,12 @@ fn plain(text: &str) -> String {
     static CONTROL: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(?m)^[ +~-]*[a-z]+ "(.*?)"(?: \[e\d+\].*)?$"#));
     static LINK: LazyLock<Regex> =
         LazyLock::new(|| pattern(r#"!?\[((?:[^\[\]]|\[[^\[\]]*\])*)\]\((?:[^()\s]|\([^()\s]*\))*(?: "[^"]*")?\)"#));
-    static MARKUP: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"(?m)^\s*(?:#+ |> |[*+-] +|```.*|[|: -]+$)|\[e\d+\].*|\\([[:punct:]])|\*+|`+|¶"));
+    static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r"(?m)^\s*(?:#+ |> |[*+-] +|```.*|[|: -]+$)|\[e\d+\].*|\\([[:punct:]])|( \*+ )|\*+|`+|¶")
+    });
     let text = CONTROL.replace_all(text, "$1");
     let text = LINK.replace_all(&text, "$1");
-    Vec::from_iter(MARKUP.replace_all(&text, "$1").split_whitespace()).join(" ")
+    Vec::from_iter(MARKUP.replace_all(&text, "$1$2").split_whitespace()).join(" ")
 }
 
 fn is_quote_mark(c: char) -> bool {

@@ -121,6 +121,8 @@ function wrapHtml(element, style, html) {
       return `<${cell}>${html}</${cell}>${`<${cell}></${cell}>`.repeat(spanned)}`;
     }
   }
+  // Run together, 2<sup>52</sup> would read as 252.
+  if (tag === "sup" && /^[-−+]?\d+$/.test(html.trim())) return `^${html}`;
   if (statedRole(element) === "heading") return `<h2>${html}</h2>`;
   if (KEPT_TAGS.has(tag)) return `<${tag}>${html}</${tag}>`;
   if (style.display === "inline" || style.display === "contents") return html;

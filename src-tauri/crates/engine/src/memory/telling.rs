@@ -15,7 +15,7 @@ impl Engine {
         let mut paragraphs = Vec::new();
         let notes = self.notes_where(|note| note.site.is_none());
         if !notes.is_empty() {
-            let (lines, left_out) = lines_of(&notes, room, |note| match note.heading.as_str() {
+            let (lines, left_out) = lines_of(&notes, room.preamble(), |note| match note.heading.as_str() {
                 "" => note.text.clone(),
                 heading => format!("{heading:.60}: {}", note.text),
             });
@@ -39,7 +39,7 @@ impl Engine {
         let notes = self.notes_where(|note| note.site.as_ref().is_some_and(|site| names.contains(site)));
         // Named after the notes and not the page, so that they are not told again on each subdomain.
         let site = names.iter().find(|&name| notes.iter().any(|note| note.site.as_ref() == Some(name)))?;
-        let (lines, _) = lines_of(&notes, room, |note| note.text.clone());
+        let (lines, _) = lines_of(&notes, room.notes(), |note| note.text.clone());
         Some(format!("The person's notes on {site}, from earlier errands. The site may have changed since.\n{lines}"))
     }
 
@@ -53,10 +53,10 @@ impl Engine {
 }
 
 /// A list of the notes that fit, and how many did not. Preferences come before lessons, and later notes before earlier.
-fn lines_of(notes: &[Note], room: Room, word: impl Fn(&Note) -> String) -> (String, usize) {
+fn lines_of(notes: &[Note], size: usize, word: impl Fn(&Note) -> String) -> (String, usize) {
     let line = |(index, note): (usize, &Note)| {
-        ((note.book == Book::Lessons, Reverse(index)), format!("- {}", clip(&word(note), room.notes() - 10)))
+        ((note.book == Book::Lessons, Reverse(index)), format!("- {}", clip(&word(note), size - 10)))
     };
-    let lines = fitting(notes.iter().enumerate().map(line).collect(), room.notes());
+    let lines = fitting(notes.iter().enumerate().map(line).collect(), size);
     (lines.join("\n"), notes.len() - lines.len())
 }

@@ -12,7 +12,7 @@ mod sheet;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 use kind::Kind;
-use office::{docx, pptx};
+use office::{chart, docx, pptx};
 pub use package::{Package, Relationship, package};
 pub use pdf::{pdf, pdf_text};
 pub use picture::{is_picture, picture};
@@ -91,7 +91,7 @@ fn zipped(bytes: &[u8]) -> Result<String, Error> {
     match contents(&package)?.as_str() {
         "document" => docx::text(&package),
         "presentation" => pptx::text(&package),
-        _ => tables(&workbook(bytes, &package, usize::MAX)?),
+        _ => Ok(tables(&workbook(bytes, &package, usize::MAX)?)? + &chart::listed(&package)),
     }
 }
 

@@ -49,11 +49,12 @@ pub(super) fn write(document: &Document, formulas: &[String], warnings: &mut Vec
         if !figures.is_empty() || table.is_wide(document.line_length(false)) {
             sheet.set_landscape();
         }
+        let charts = if figures.is_empty() { String::new() } else { format!(" and {}", count(figures.len(), "chart")) };
         for (figure, place) in figures.into_iter().zip(0..) {
             let row = 1 + place * (CHART_SIZE.1 / ROW_HEIGHT + 1);
             sheet.insert_chart_with_offset(row, table.columns.len() as u16, &chart(figure, name), 24, 0)?;
         }
-        contents.push(format!("{name} with {}", count(table.rows.len(), "row")));
+        contents.push(format!("{name} with {}{charts}", count(table.rows.len(), "row")));
     }
     let mut notes = Vec::new();
     gather(&document.blocks, "", &mut notes);

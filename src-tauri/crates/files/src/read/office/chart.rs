@@ -5,11 +5,24 @@ use std::collections::BTreeMap;
 use roxmltree::Node;
 
 use super::{at, attribute, name, within, words};
+use crate::read::Package;
 use crate::read::markdown::table;
 
 /// The limit of Office itself.
 const MOST_SERIES: usize = 255;
 const MOST_POINTS: usize = 32_000;
+
+/// A line for each chart of a workbook, whose data is in the sheets already.
+pub(in crate::read) fn listed(package: &Package) -> String {
+    let parts = package.names().filter(|name| name.contains("charts/chart") && name.ends_with(".xml"));
+    let line = |name| {
+        let chart = package.xml(name).ok()?;
+        let kind = chart.descendants().find_map(|node| node.tag_name().name().strip_suffix("Chart"))?.to_owned();
+        let title = at(chart.root_element(), "chart/title").map(words).unwrap_or_default();
+        Some(format!("\n\nA {kind} chart of {} series: {title}", within(chart.root_element(), "ser").count()))
+    };
+    parts.filter_map(line).collect()
+}
 
 pub(super) fn text(root: Node) -> String {
     let (mut header, mut rows) = (vec![String::new()], BTreeMap::<usize, Vec<String>>::new());

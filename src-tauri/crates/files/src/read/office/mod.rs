@@ -1,6 +1,6 @@
 //! Documents and presentations as Markdown, and what their XML has in common.
 
-mod chart;
+pub(super) mod chart;
 pub(super) mod docx;
 mod numbering;
 pub(super) mod pptx;

@@ -54,7 +54,7 @@ pub(in crate::read) fn xlsx(bytes: &[u8], package: &Package, most_rows: usize) -
                 let (row, column) = cell.pos;
                 if rows > most_rows && Some(row) >= last_row {
                     break;
-                } else if let (DataRef::Empty, Some(formula)) = (cell.value, cell.formula) {
+                } else if let Some(formula) = cell.formula.filter(|_| shown(&cell.value, None, &options).is_empty()) {
                     cells.put(row, column, &format!("={formula}"))?;
                 }
             }
