@@ -1,7 +1,7 @@
 """Shows whether a step's time and the engine's memory stay flat over a long run.
 
 A model that answers at once has `errand run` click a counter 1,000 times, and read the page at every tenth step.
-Each figure is the median over 100 steps, and the last column is the late one divided by the early one.
+Each figure is the mean of the 100 steps around its column, and the last column is the last figure divided by the first.
 """
 
 import argparse
@@ -12,27 +12,33 @@ import subprocess
 import tempfile
 from itertools import count, pairwise
 from pathlib import Path
-from statistics import median
+from statistics import mean
 
 from drivers import CHROMIUM, ERRAND
 from servers import Model, Site, text_of
 
 STEPS = 1000
-EARLY, LATE = slice(50, 150), slice(STEPS - 100, STEPS)
+MARKS = [100, 250, 500, 750, 950]
 
 
 def resident_megabytes(process: int) -> float:
     return int(re.search(r"VmRSS:\s+(\d+)", Path(f"/proc/{process}/status").read_text())[1]) / 1000
 
 
+def processor_milliseconds(process: int) -> float:
+    user, system = Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return (int(user) + int(system)) * 1000 / os.sysconf("SC_CLK_TCK")
+
+
 def measure(context: int | None) -> dict[str, list[float]]:
-    url, steps, memory = Site().url("pages/counter.html"), count(), []
+    url, steps, memory, work = Site().url("pages/counter.html"), count(), [], []
 
     def brain(request: dict) -> dict:
         if "tools" not in request:
             return {"content": "The counter is being clicked."}
         step = next(steps)
         memory.append(resident_megabytes(errand.pid))
+        work.append(processor_milliseconds(errand.pid))
         if step > STEPS:
             return {"content": "Counted."}
         name, arguments = ("browser_navigate", json.dumps({"url": url})) if step == 0 else ("browser_read", "{}")
@@ -51,17 +57,22 @@ def measure(context: int | None) -> dict[str, list[float]]:
         if errand.wait() != 0:
             raise SystemExit(f"The run ended with code {errand.returncode} after {len(memory)} steps.")
     times = [at for at, request in model.requests if "tools" in request]
-    return {"a step, ms": [(after - before) * 1000 for before, after in pairwise(times)], "memory, MB": memory}
+    return {
+        "a step, ms": [(after - before) * 1000 for before, after in pairwise(times)],
+        "the engine's CPU a step, ms": [after - before for before, after in pairwise(work)],
+        "the engine's memory, MB": memory,
+    }
 
 
 def main() -> None:
     argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter).parse_args()
-    print(f"{'':32}{'step 100':>10}{'step 1,000':>12}{'ratio':>8}")
+    print("| Around step |", " | ".join(map(str, MARKS)), "| Ratio |")
+    print("|---|" + "--:|" * (len(MARKS) + 1))
     for context in (8000, None):
         for name, values in measure(context).items():
-            early, late = median(values[EARLY]), median(values[LATE])
-            label = f"{context or 128000} tokens: {name}"
-            print(f"{label:32}{early:10.1f}{late:12.1f}{late / early:8.2f}")
+            figures = [mean(values[mark - 50 : mark + 50]) for mark in MARKS]
+            cells = " | ".join(f"{figure:.1f}" for figure in figures)
+            print(f"| {context or 128000:,} tokens: {name} | {cells} | {figures[-1] / figures[0]:.2f} |")
 
 
 if __name__ == "__main__":
