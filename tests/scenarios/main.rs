@@ -2,13 +2,19 @@
 
 mod browser;
 mod engine;
+mod evaluation;
+mod faults;
 mod files;
 mod harness;
+mod install;
 mod long;
 mod memory;
 mod model;
 mod project;
+mod properties;
+mod remote;
 mod research;
+mod routines;
 mod search;
 mod servers;
 mod shell;

@@ -8,10 +8,16 @@ use cargo_metadata::{Metadata, MetadataCommand};
 use super::root;
 
 /// A crate may depend only on those in the layers after its own.
-const LAYERS: [&[&str]; 6] =
-    [&["desktop", "cli"], &["engine"], &["tools", "model", "store"], &["agent"], &["policy"], &["protocol"]];
+const LAYERS: [&[&str]; 6] = [
+    &["desktop", "cli"],
+    &["engine"],
+    &["tools", "model", "store", "routines", "schedule"],
+    &["agent"],
+    &["policy"],
+    &["protocol"],
+];
 /// These depend on none of ours, and serve the layers above the agent.
-const LEAVES: [&str; 8] = ["search", "browser", "vault", "files", "sandbox", "memory", "skills", "mcp"];
+const LEAVES: [&str; 9] = ["shop", "search", "browser", "vault", "files", "sandbox", "memory", "skills", "mcp"];
 
 #[test]
 fn crate_dependencies_run_one_way() {

@@ -39,6 +39,40 @@ export type Asker = { agent: number, title: string, };
  */
 export type Attachment = { "type": "path", path: string, } | { "type": "bytes", name: string, base64: string, };
 
+export type Batch = { id: string, routine: string,
+/**
+ * The file's name.
+ */
+file: string, created_at: number,
+/**
+ * The parameters, in the order of each row's `values`.
+ */
+columns: Array<string>, rows: Array<BatchRow>,
+/**
+ * The sentences of the consequential steps that starting it approves.
+ */
+approves: Array<string>,
+/**
+ * Some Errand process is running it.
+ */
+running: boolean,
+/**
+ * The absolute path of the results sheet, once there is one.
+ */
+results: string | null, };
+
+export type BatchRequest = { "type": "prepare", name: string, path: string, } | { "type": "read", id: string, } | { "type": "start", id: string, rows: Array<number>, at_once: number, } | { "type": "pause", id: string, } | { "type": "discard", id: string, };
+
+export type BatchRow = {
+/**
+ * Counted from 1, below the header.
+ */
+number: number, values: Array<string>, state: RowState, thread: ThreadId | null,
+/**
+ * Why it failed, or what to check.
+ */
+note: string, readings: Array<Reading>, files: Array<string>, };
+
 export type BrokenSkill = {
 /**
  * The path of its SKILL.md, which is also its id.
@@ -109,7 +143,7 @@ whole: string, usage: Usage | null, };
 
 export type ColumnPreview = { name: string, numeric: boolean, };
 
-export type Command = { "type": "list_threads", search: string | null, } | { "type": "read_thread", thread: ThreadId, } | { "type": "rename_thread", thread: ThreadId, title: string, } | { "type": "delete_thread", thread: ThreadId, } | { "type": "send_message", thread: ThreadId | null, text: string, options: MessageOptions, } | { "type": "start_in_profile", profile: string, text: string, options: MessageOptions, } | { "type": "edit_message", thread: ThreadId, seq: number, text: string, model?: ModelChoice, } | { "type": "continue", thread: ThreadId, model?: ModelChoice, } | { "type": "edit_plan", thread: ThreadId, todos: Array<Todo>, } | { "type": "answer_question", thread: ThreadId, question: number, answer: Answer, } | { "type": "provide_credentials", thread: ThreadId, question: number, credentials: Credentials, } | { "type": "stop", thread: ThreadId, } | { "type": "read_browser", thread: ThreadId, } | { "type": "close_browser", thread: ThreadId, } | { "type": "take_over", thread: ThreadId, } | { "type": "send_input", thread: ThreadId, input: BrowserInput, } | { "type": "open_real_window", thread: ThreadId, } | { "type": "hand_back", thread: ThreadId, } | { "type": "answer_sign_in_offer", thread: ThreadId, keep: boolean, } | { "type": "read_screenshot", thread: ThreadId, image: string, } | { "type": "list_files", thread: ThreadId, } | { "type": "preview_file", thread: ThreadId, path: string, } | { "type": "read_rows", thread: ThreadId, path: string, sheet: number, from: number, count: number, } | { "type": "export_thread", thread: ThreadId, format: ExportFormat, } | { "type": "memory", request: MemoryRequest, } | { "type": "skills", request: SkillsRequest, } | { "type": "servers", request: ServersRequest, } | { "type": "save_search_key", key: Secret, } | { "type": "read_settings", } | { "type": "save_settings", settings: Settings, key: KeySource, } | { "type": "read_accounts", } | { "type": "save_login", login: LoginDraft, } | { "type": "remove_login", id: string, } | { "type": "import_logins", file: Secret, } | { "type": "sign_out", site: string, } | { "type": "create_profile", name: string, } | { "type": "delete_profile", name: string, } | { "type": "list_permissions", } | { "type": "revoke_permission", permit: Permit, } | { "type": "discover_models", } | { "type": "list_models", endpoint: Endpoint, } | { "type": "test_connection", endpoint: Endpoint, model: string, };
+export type Command = { "type": "list_threads", search: string | null, } | { "type": "read_thread", thread: ThreadId, } | { "type": "rename_thread", thread: ThreadId, title: string, } | { "type": "delete_thread", thread: ThreadId, } | { "type": "send_message", thread: ThreadId | null, text: string, options: MessageOptions, } | { "type": "start_in_profile", profile: string, text: string, options: MessageOptions, } | { "type": "edit_message", thread: ThreadId, seq: number, text: string, model?: ModelChoice, } | { "type": "continue", thread: ThreadId, model?: ModelChoice, } | { "type": "edit_plan", thread: ThreadId, todos: Array<Todo>, } | { "type": "answer_question", thread: ThreadId, question: number, answer: Answer, } | { "type": "provide_credentials", thread: ThreadId, question: number, credentials: Credentials, } | { "type": "stop", thread: ThreadId, } | { "type": "read_browser", thread: ThreadId, } | { "type": "close_browser", thread: ThreadId, } | { "type": "take_over", thread: ThreadId, } | { "type": "send_input", thread: ThreadId, input: BrowserInput, } | { "type": "open_real_window", thread: ThreadId, } | { "type": "hand_back", thread: ThreadId, } | { "type": "answer_sign_in_offer", thread: ThreadId, keep: boolean, } | { "type": "read_screenshot", thread: ThreadId, image: string, } | { "type": "list_files", thread: ThreadId, } | { "type": "preview_file", thread: ThreadId, path: string, } | { "type": "read_rows", thread: ThreadId, path: string, sheet: number, from: number, count: number, } | { "type": "export_thread", thread: ThreadId, format: ExportFormat, } | { "type": "memory", request: MemoryRequest, } | { "type": "skills", request: SkillsRequest, } | { "type": "servers", request: ServersRequest, } | { "type": "routines", request: RoutinesRequest, } | { "type": "schedules", request: SchedulesRequest, } | { "type": "draft_routine", thread: ThreadId, choices: RoutineChoices, } | { "type": "run_routine", name: string, values: { [key in string]: string }, dry_run: boolean, } | { "type": "run_sample", } | { "type": "list_routine_runs", name: string, } | { "type": "batch", request: BatchRequest, } | { "type": "list_batches", name: string, } | { "type": "save_search_key", key: Secret, } | { "type": "read_settings", } | { "type": "save_settings", settings: Settings, key: KeySource, } | { "type": "read_accounts", } | { "type": "save_login", login: LoginDraft, } | { "type": "remove_login", id: string, } | { "type": "import_logins", file: Secret, } | { "type": "sign_out", site: string, } | { "type": "create_profile", name: string, } | { "type": "delete_profile", name: string, } | { "type": "list_permissions", } | { "type": "revoke_permission", permit: Permit, } | { "type": "discover_models", } | { "type": "list_models", endpoint: Endpoint, } | { "type": "test_connection", endpoint: Endpoint, model: string, };
 
 /**
  * Why the model's context was started afresh.
@@ -216,7 +250,7 @@ summary: string, opening: string, keeps_last: boolean, usage: Usage | null, } | 
 /**
  * The parts of the objective that have no finding. It is empty the first time, when none is matched yet.
  */
-uncovered: Array<string>, text: string, } | { "type": "answered" } & CheckedAnswer | { "type": "reopened", view: string, } | { "type": "rewound", from: number, } | { "type": "run_finished", status: RunStatus, error: ErrandError | null, };
+uncovered: Array<string>, text: string, } | { "type": "answered" } & CheckedAnswer | { "type": "reopened", view: string, } | { "type": "routine_started", launch: Launch, task: string, } | { "type": "step_handed_over", number: string, sentence: string, cause: string | null, } | { "type": "step_returned", done: boolean, } | { "type": "routine_finished" } & RoutineResult | { "type": "rewound", from: number, } | { "type": "run_finished", status: RunStatus, error: ErrandError | null, };
 
 /**
  * What went wrong and what to do about it, each as a whole sentence.
@@ -225,7 +259,7 @@ export type ErrandError = { code: ErrorCode, cause: string, next_step: string, }
 
 export type ErrorCode = "invalid_input" | "not_found" | "not_configured" | "model_auth" | "model_unreachable" | "model_timeout" | "model_rate_limited" | "model_rejected" | "model_stream_cut" | "context_overflow" | "no_browser" | "browser_failed" | "keyring" | "storage" | "limit" | "interrupted" | "internal";
 
-export type Event = { "type": "thread_changed", summary: ThreadSummary, } | { "type": "thread_deleted", thread: ThreadId, } | { "type": "entry", thread: ThreadId, entry: Entry, } | { "type": "delta", thread: ThreadId, kind: DeltaKind, text: string, } | { "type": "output", thread: ThreadId, text: string, } | { "type": "working", thread: ThreadId, seconds: number, } | { "type": "retrying", thread: ThreadId, error: ErrandError, attempt: number, delay_ms: number, } | { "type": "memory_changed" } | { "type": "browser", thread: ThreadId, state: BrowserState, };
+export type Event = { "type": "thread_changed", summary: ThreadSummary, } | { "type": "thread_deleted", thread: ThreadId, } | { "type": "entry", thread: ThreadId, entry: Entry, } | { "type": "delta", thread: ThreadId, kind: DeltaKind, text: string, } | { "type": "output", thread: ThreadId, text: string, } | { "type": "working", thread: ThreadId, seconds: number, } | { "type": "retrying", thread: ThreadId, error: ErrandError, attempt: number, delay_ms: number, } | { "type": "memory_changed" } | { "type": "routines_changed" } | { "type": "batch_changed", id: string, } | { "type": "notice", title: string, text: string, thread: ThreadId | null, } | { "type": "browser", thread: ThreadId, state: BrowserState, };
 
 export type ExportFormat = "json_lines" | "html";
 
@@ -289,6 +323,23 @@ export type ImportReport = { added: number, updated: number, unchanged: number,
 remarks: Array<string>, };
 
 export type KeySource = { "type": "current" } | { "type": "none" } | { "type": "typed", key: string, } | { "type": "environment", variable: string, };
+
+/**
+ * What a run was asked to do.
+ */
+export type Launch = { name: string,
+/**
+ * A parameter that is left out takes its default.
+ */
+values: { [key in string]: string },
+/**
+ * It stops before the first consequential step.
+ */
+dry_run: boolean, trigger: Trigger,
+/**
+ * The person has approved this run's consequential steps beforehand. The routine's ceiling still holds.
+ */
+approved: boolean, };
 
 /**
  * How much one run may take, its subagents included.
@@ -445,6 +496,15 @@ export type MouseAction = "down" | "move" | "up";
 export type Outcome = "done" | "failed" | "denied" | "skipped" | "stopped" | "unknown";
 
 /**
+ * A routine in words. In every sentence, `{name}` stands for a parameter or a value.
+ */
+export type Outline = { task: string, parameters: Array<ParameterInfo>, steps: Array<StepInfo>,
+/**
+ * The names of the values that a run reads.
+ */
+values: Array<string>, sites: Array<string>, };
+
+/**
  * A question that the page asks in a box of the browser's own.
  */
 export type PageDialog = {
@@ -452,6 +512,16 @@ export type PageDialog = {
  * `alert`, `confirm`, `prompt` or `beforeunload`.
  */
 kind: string, message: string, default_text: string, };
+
+export type ParameterInfo = { name: string, default: string,
+/**
+ * It takes a date, or words such as "first day of last month".
+ */
+is_date: boolean,
+/**
+ * What the default comes to today.
+ */
+today: string, };
 
 /**
  * A permit that lasts until it is revoked.
@@ -465,7 +535,7 @@ description: string, created_at: number, };
 /**
  * Something that the person has opened to the agent.
  */
-export type Permit = { "type": "site", site: string, } | { "type": "login", login: string, } | { "type": "login_at", login: string, origin: string, } | { "type": "login_within", login: string, site: string, } | { "type": "tool", server: string, tool: string, } | { "type": "action", site: string, consequence: Consequence, };
+export type Permit = { "type": "site", site: string, } | { "type": "login", login: string, } | { "type": "login_at", login: string, origin: string, } | { "type": "login_within", login: string, site: string, } | { "type": "tool", server: string, tool: string, } | { "type": "action", site: string, consequence: Consequence, } | { "type": "step", routine: string, step: string, site: string, consequence: Consequence, };
 
 export type Preset = { name: string,
 /**
@@ -530,9 +600,33 @@ asker?: Asker, };
 export type QuestionKind = "text" | "confirmation" | "approval" | "personal_approval" | "credentials" | "takeover" | "plan";
 
 /**
+ * A value from a named place on a page.
+ */
+export type Reading = { name: string, text: string, number: number | null, };
+
+/**
+ * What the model did in place of the steps that failed.
+ */
+export type Repair = { thread: ThreadId, changes: Array<StepChange>, };
+
+export type Repetition = {
+/**
+ * Such as "each row whose Date is in {month}, on every page".
+ */
+rule: string,
+/**
+ * The rows that the thread acted on.
+ */
+rows: Array<string>,
+/**
+ * Whether the outline repeats. If not, it acts on just those rows.
+ */
+chosen: boolean, };
+
+/**
  * The answer to the command of the same name.
  */
-export type Response = { "type": "list_threads", "value": Array<ThreadSummary> } | { "type": "read_thread", "value": Array<Entry> } | { "type": "rename_thread", "value": null } | { "type": "delete_thread", "value": null } | { "type": "send_message", "value": ThreadId } | { "type": "start_in_profile", "value": ThreadId } | { "type": "edit_message", "value": null } | { "type": "continue", "value": null } | { "type": "edit_plan", "value": null } | { "type": "answer_question", "value": null } | { "type": "provide_credentials", "value": null } | { "type": "stop", "value": null } | { "type": "read_browser", "value": BrowserState } | { "type": "close_browser", "value": null } | { "type": "take_over", "value": null } | { "type": "send_input", "value": Dropdown | null } | { "type": "open_real_window", "value": null } | { "type": "hand_back", "value": null } | { "type": "answer_sign_in_offer", "value": null } | { "type": "read_screenshot", "value": string } | { "type": "list_files", "value": Array<FileInfo> } | { "type": "preview_file", "value": Preview } | { "type": "read_rows", "value": Array<Array<string>> } | { "type": "export_thread", "value": string } | { "type": "memory", "value": MemoryView } | { "type": "skills", "value": SkillsView } | { "type": "servers", "value": ServersView } | { "type": "save_search_key", "value": null } | { "type": "read_settings", "value": SettingsView } | { "type": "save_settings", "value": SettingsView } | { "type": "read_accounts", "value": Accounts } | { "type": "save_login", "value": Login } | { "type": "remove_login", "value": null } | { "type": "import_logins", "value": ImportReport } | { "type": "sign_out", "value": null } | { "type": "create_profile", "value": null } | { "type": "delete_profile", "value": null } | { "type": "list_permissions", "value": Array<Permission> } | { "type": "revoke_permission", "value": null } | { "type": "discover_models", "value": Array<Discovered> } | { "type": "list_models", "value": Array<string> } | { "type": "test_connection", "value": null };
+export type Response = { "type": "list_threads", "value": Array<ThreadSummary> } | { "type": "read_thread", "value": Array<Entry> } | { "type": "rename_thread", "value": null } | { "type": "delete_thread", "value": null } | { "type": "send_message", "value": ThreadId } | { "type": "start_in_profile", "value": ThreadId } | { "type": "edit_message", "value": null } | { "type": "continue", "value": null } | { "type": "edit_plan", "value": null } | { "type": "answer_question", "value": null } | { "type": "provide_credentials", "value": null } | { "type": "stop", "value": null } | { "type": "read_browser", "value": BrowserState } | { "type": "close_browser", "value": null } | { "type": "take_over", "value": null } | { "type": "send_input", "value": Dropdown | null } | { "type": "open_real_window", "value": null } | { "type": "hand_back", "value": null } | { "type": "answer_sign_in_offer", "value": null } | { "type": "read_screenshot", "value": string } | { "type": "list_files", "value": Array<FileInfo> } | { "type": "preview_file", "value": Preview } | { "type": "read_rows", "value": Array<Array<string>> } | { "type": "export_thread", "value": string } | { "type": "memory", "value": MemoryView } | { "type": "skills", "value": SkillsView } | { "type": "servers", "value": ServersView } | { "type": "routines", "value": RoutinesView } | { "type": "schedules", "value": SchedulesView } | { "type": "draft_routine", "value": RoutineDraft } | { "type": "run_routine", "value": ThreadId } | { "type": "run_sample", "value": ThreadId } | { "type": "list_routine_runs", "value": Array<RoutineRun> } | { "type": "batch", "value": Batch } | { "type": "list_batches", "value": Array<Batch> } | { "type": "save_search_key", "value": null } | { "type": "read_settings", "value": SettingsView } | { "type": "save_settings", "value": SettingsView } | { "type": "read_accounts", "value": Accounts } | { "type": "save_login", "value": Login } | { "type": "remove_login", "value": null } | { "type": "import_logins", "value": ImportReport } | { "type": "sign_out", "value": null } | { "type": "create_profile", "value": null } | { "type": "delete_profile", "value": null } | { "type": "list_permissions", "value": Array<Permission> } | { "type": "revoke_permission", "value": null } | { "type": "discover_models", "value": Array<Discovered> } | { "type": "list_models", "value": Array<string> } | { "type": "test_connection", "value": null };
 
 export type Review = {
 /**
@@ -552,6 +646,79 @@ export type ReviewedPart = { met: boolean,
  */
 text: string, };
 
+/**
+ * What the person decided on seeing a draft.
+ */
+export type RoutineChoices = {
+/**
+ * For each of the draft's repetitions, whether to repeat for every matching row. One left out is as suggested.
+ */
+repeat: Array<boolean>, folder: string | null, };
+
+/**
+ * A routine as it would be saved.
+ */
+export type RoutineDraft = { outline: Outline, repetitions: Array<Repetition>,
+/**
+ * Sentences on what was left out, and why.
+ */
+remarks: Array<string>, };
+
+export type RoutineInfo = { name: string,
+/**
+ * Its file, and all that is in it.
+ */
+path: string, text: string,
+/**
+ * Empty if there is a `fault`.
+ */
+outline: Outline,
+/**
+ * Why the file cannot be read as a routine.
+ */
+fault: ErrandError | null, folder: string | null, ceiling: number | null,
+/**
+ * It waits to be accepted or rejected.
+ */
+repair: Repair | null, last_run: RoutineRun | null, };
+
+export type RoutineResult = {
+/**
+ * What it did, as Markdown that no model wrote.
+ */
+answer: string, readings: Array<Reading>,
+/**
+ * Absolute paths: the copies in the routine's folder, or else the thread's own files.
+ */
+files: Array<string>,
+/**
+ * How many consequential steps it set going.
+ */
+deeds: number,
+/**
+ * A model repaired a step, and the change waits for the person.
+ */
+repaired: boolean, };
+
+/**
+ * It outlasts its thread.
+ */
+export type RoutineRun = { thread: ThreadId, launch: Launch, started_at: number, finished_at: number | null,
+/**
+ * `None` while it runs.
+ */
+status: RunStatus | null, error: ErrandError | null, result: RoutineResult, };
+
+export type RoutinesRequest = { "type": "read" } | { "type": "save", thread: ThreadId, name: string, choices: RoutineChoices, replace: boolean, } | { "type": "edit", name: string, text: string, } | { "type": "import", path: string, name: string | null, replace: boolean, } | { "type": "export", name: string, path: string, } | { "type": "remove", name: string, } | { "type": "set_folder", name: string, folder: string | null, } | { "type": "allow", name: string, ceiling: number | null, } | { "type": "disallow", name: string, } | { "type": "settle_repair", name: string, accept: boolean, };
+
+export type RoutinesView = {
+/**
+ * In order of name.
+ */
+routines: Array<RoutineInfo>, };
+
+export type RowState = "waiting" | "running" | "needs_person" | "done" | "failed" | "skipped" | "unknown";
+
 export type RunStatus = "done" | "failed" | "stopped" | "limited" | "waiting";
 
 /**
@@ -566,6 +733,26 @@ allowed_sites: Array<string>, blocked_sites: Array<string>, always_ask: Array<As
  * The model is asked, apart from its run, whether an action that would pass deserves a question.
  */
 model_judge: boolean, };
+
+export type Schedule = { timing: Timing,
+/**
+ * An IANA name. `None` follows the computer's own.
+ */
+time_zone: string | null, values: { [key in string]: string }, watch: Watch | null, paused: boolean, };
+
+export type ScheduleInfo = { name: string, schedule: Schedule,
+/**
+ * Such as "Every Monday at 09:00".
+ */
+in_words: string,
+/**
+ * `None` while it is paused.
+ */
+next_run_at: number | null, };
+
+export type SchedulesRequest = { "type": "read" } | { "type": "set", name: string, schedule: Schedule | null, };
+
+export type SchedulesView = { schedules: Array<ScheduleInfo>, };
 
 export type SearchService = "duckduckgo" | "searxng" | "brave";
 
@@ -738,6 +925,28 @@ taken: string | null, };
 
 export type SlidePreview = { html: string, notes: string, hidden: boolean, };
 
+export type StepChange = { number: string, cause: string, before: string, after: Array<string>, };
+
+export type StepInfo = {
+/**
+ * "3", or "3.1" for the first step that step 3 repeats.
+ */
+number: string, kind: StepKind,
+/**
+ * Such as "Type {item} into Search".
+ */
+sentence: string,
+/**
+ * Such as "A file is downloaded".
+ */
+check: string | null, optional: boolean, consequence: Consequence | null,
+/**
+ * The person has let it run unasked.
+ */
+allowed: boolean, };
+
+export type StepKind = "open" | "sign_in" | "click" | "fill" | "repeat" | "read" | "file" | "model" | "other";
+
 export type Tab = { title: string, url: string, active: boolean, loading: boolean, };
 
 /**
@@ -765,7 +974,20 @@ export type ThreadSummary = { id: ThreadId, title: string,
 /**
  * Milliseconds since the Unix epoch, like every `*_at`.
  */
-created_at: number, updated_at: number, activity: Activity, };
+created_at: number, updated_at: number, activity: Activity,
+/**
+ * The routine that made it.
+ */
+routine?: string,
+/**
+ * A schedule or a batch made it, so the list shows it only while it waits for the person.
+ */
+unattended?: boolean, };
+
+/**
+ * A `time` is `HH:MM`.
+ */
+export type Timing = { "type": "hourly", minute: number, } | { "type": "daily", time: string, } | { "type": "weekly", days: Array<number>, time: string, } | { "type": "monthly", day: number, time: string, } | { "type": "cron", expression: string, };
 
 export type Todo = { content: string, status: TodoStatus,
 /**
@@ -789,6 +1011,8 @@ export type ToolCalls = "native" | "json";
 
 export type ToolInfo = { name: string, description: string, group: string, };
 
+export type Trigger = "person" | "schedule" | "batch";
+
 export type Usage = { input_tokens: number,
 /**
  * The part of `input_tokens` that came from the provider's cache.
@@ -798,3 +1022,11 @@ cached_tokens: number, output_tokens: number,
  * In US dollars, if the model's price was known.
  */
 cost?: number, };
+
+export type Watch = {
+/**
+ * One of the values that the routine reads.
+ */
+value: string, condition: WatchCondition, };
+
+export type WatchCondition = { "type": "changes" } | { "type": "below", number: number, } | { "type": "above", number: number, } | { "type": "contains", text: string, };

@@ -47,6 +47,7 @@ fn always(permits: &[Permit]) -> String {
             Permit::Site { site } => format!("going to {site}"),
             Permit::Login { .. } | Permit::LoginAt { .. } | Permit::LoginWithin { .. } => "this login here".to_owned(),
             Permit::Tool { server, tool } => format!("{tool} of {server}"),
+            Permit::Step { .. } => "this step of this routine".to_owned(),
             Permit::Action { consequence, .. } => format!("{} on this site", consequence.gerund()),
         };
         parts.extend(Some(part).filter(|part| !parts.contains(part)));

@@ -13,6 +13,9 @@ const BROWSER_CLOSED: &str = "(The browser was closed meanwhile. Its pages, refs
 const REOPENED: &str = "(Its tabs were then loaded afresh.)";
 const HANDED_BACK: &str = "(The person worked the browser and has handed it back. This is where it is now.)";
 const ANSWERED: &str = "(The person was given this answer, written from your findings.)";
+const ROUTINE: &str = "(The calls that follow were made by a saved routine, with this purpose and these values.)";
+const STEP_RETURNED: &str = "(The routine went on by itself.)";
+const ROUTINE_FINISHED: &str = "(The routine has ended, with this result.)";
 const OVERHEARD: &str = "The person wrote this to the agent that you work for. Heed what bears on your part.";
 /// In bytes of text that would cost as much.
 const IMAGE_WEIGHT: usize = 4_500;
@@ -129,6 +132,16 @@ impl Conversation {
             EntryBody::SentBack { text, .. } => self.next_turn.push(text.clone()),
             EntryBody::Answered(answer) => self.next_turn.push(format!("{ANSWERED}\n{}", fence(&answer.text))),
             EntryBody::Compacted { opening, keeps_last, .. } => self.start_afresh(opening.clone(), *keeps_last),
+            EntryBody::RoutineStarted { launch, task, .. } => {
+                let values = serde_json::json!(launch.values);
+                self.next_turn.push(format!("{ROUTINE}\n{}", fence(&format!("{task}\n{values}"))));
+            }
+            EntryBody::StepHandedOver { brief, .. } => {
+                self.next_turn = vec![self.now.clone()];
+                self.start_afresh(brief.clone(), false);
+            }
+            EntryBody::StepReturned { .. } => self.next_turn.push(STEP_RETURNED.to_owned()),
+            EntryBody::RoutineFinished(result) => self.show(ROUTINE_FINISHED, &result.answer),
             EntryBody::ActionStarted { .. }
             | EntryBody::FilePresented { .. }
             | EntryBody::PlanWritten { .. }

@@ -107,6 +107,7 @@ impl CallResult {
             untrusted: self.output.untrusted,
             advice: self.advice.clone(),
             tabs,
+            trace: self.output.trace.clone().map(Box::new),
         }
     }
 }

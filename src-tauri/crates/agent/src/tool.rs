@@ -4,7 +4,7 @@
 
 use async_trait::async_trait;
 use errand_policy::Effect;
-use errand_protocol::{CardValue, EntryBody, Error};
+use errand_protocol::{CardValue, EntryBody, Error, Trace};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
@@ -66,6 +66,8 @@ pub struct ToolOutput {
     pub fruitless: bool,
     /// What was opened, so that it can be quoted.
     pub source: Option<Source>,
+    /// What a routine needs in order to repeat it.
+    pub trace: Option<Trace>,
     /// Logged in one write with the result, such as a presented file.
     pub records: Vec<EntryBody>,
 }

@@ -9,6 +9,7 @@ mod memory;
 mod output;
 mod questions;
 mod report;
+mod routine;
 mod run;
 mod signals;
 mod threads;
@@ -48,6 +49,9 @@ enum Command {
     /// Add, change, list, import and remove saved logins.
     #[command(subcommand)]
     Login(login::Action),
+    /// Save an errand, and rerun it with no model: now, on a schedule or for each row of a file.
+    #[command(subcommand, after_help = EXIT_CODES)]
+    Routine(routine::Action),
     /// Show, approve and reject what Errand would like to remember.
     Memory(memory::Arguments),
     /// Try the data folder, the database, the browser, the model and the keyring.
@@ -116,6 +120,7 @@ fn execute(command: Command) -> Result<Exit, Error> {
             Command::Export(arguments) => export::export(arguments).await,
             Command::Threads { json } => threads::list(if json { threads::as_json } else { threads::as_row }).await,
             Command::Login(action) => login::perform(action).await,
+            Command::Routine(action) => routine::perform(action).await,
             Command::Memory(arguments) => memory::perform(arguments).await,
             Command::Doctor => Ok(doctor::examine().await),
             Command::Mcp { approve } => mcp::serve(approve.map(Into::into)).await,

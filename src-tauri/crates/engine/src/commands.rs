@@ -1,9 +1,9 @@
 //! Each command of the protocol, handed to the part that carries it out.
 
 use base64::prelude::{BASE64_STANDARD, Engine as _};
-use errand_protocol::{Command, Entry, Error, Response, SettingsView, ThreadId};
+use errand_protocol::{Command, Entry, Error, Launch, Response, SettingsView, ThreadId, Trigger};
 
-use crate::{Engine, logins, screenshots, text};
+use crate::{Engine, logins, new_id, screenshots, text};
 
 impl Engine {
     pub async fn execute(&self, command: Command) -> Result<Response, Error> {
@@ -60,6 +60,17 @@ impl Engine {
             Command::Memory { request } => Response::Memory(self.memory(request).await?),
             Command::Skills { request } => Response::Skills(self.skills(request).await?),
             Command::Servers { request } => Response::Servers(self.servers(request).await?),
+            Command::Routines { request } => Response::Routines(self.routines(request).await?),
+            Command::Schedules { request } => Response::Schedules(self.schedules(request)?),
+            Command::DraftRoutine { thread, choices } => Response::DraftRoutine(self.draft_routine(&thread, &choices)?),
+            Command::RunRoutine { name, values, dry_run } => {
+                let launch = Launch { name, values, dry_run, trigger: Trigger::Person, approved: false };
+                Response::RunRoutine(self.start_routine(ThreadId(new_id()), launch).await?)
+            }
+            Command::RunSample {} => Response::RunSample(self.run_sample().await?),
+            Command::ListRoutineRuns { name } => Response::ListRoutineRuns(self.routine_runs(&name)?),
+            Command::Batch { request } => Response::Batch(self.batch(request).await?),
+            Command::ListBatches { name } => Response::ListBatches(self.batches(&name)?),
             Command::SaveSearchKey { key } => Response::SaveSearchKey(configuration.save_search_key(&key.0).await?),
             Command::ReadSettings {} => Response::ReadSettings(self.settings_view().await?),
             Command::SaveSettings { settings, key } => {

@@ -4,6 +4,7 @@
 //! differently. So the window can steer, answer and stop a run that the CLI owns by the code that it uses for its own.
 
 mod accounts;
+mod batches;
 mod browsers;
 mod commands;
 mod desk;
@@ -17,9 +18,12 @@ mod keyring;
 mod log;
 mod logins;
 mod memory;
+mod practice;
 mod previews;
 mod recovery;
+mod routines;
 mod runs;
+mod schedules;
 mod screenshots;
 mod servers;
 mod session;
@@ -74,6 +78,7 @@ struct Shared {
     memory: memory::Keeper,
     previews: previews::Previews,
     servers: servers::Servers,
+    practice: practice::Practice,
     runs: TaskTracker,
     screenshots: TaskTracker,
     closing: CancellationToken,
@@ -100,6 +105,7 @@ impl Engine {
             feed,
             previews: previews::Previews::default(),
             servers: servers::Servers::default(),
+            practice: practice::Practice::default(),
             runs: TaskTracker::new(),
             screenshots: TaskTracker::new(),
             closing: CancellationToken::new(),

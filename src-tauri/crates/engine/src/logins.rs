@@ -118,6 +118,9 @@ pub(crate) fn permissions(store: &Store) -> Result<Vec<Permission>, Error> {
             Permit::LoginAt { login, origin } => format!("Using {} at {origin} too", named(login)),
             Permit::LoginWithin { login, site } => format!("Using {} in a frame on {site}", named(login)),
             Permit::Tool { server, tool } => format!("Using {tool} of the MCP server {server}"),
+            Permit::Step { routine, site, consequence, .. } => {
+                format!("The routine {routine}: one step, {} on {site}", consequence.gerund())
+            }
             Permit::Action { site, consequence } => {
                 let (initial, rest) = consequence.gerund().split_at(1);
                 format!("{}{rest} on {site}", initial.to_uppercase())

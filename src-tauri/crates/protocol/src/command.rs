@@ -4,10 +4,11 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{
-    Accounts, Answer, Attachment, BrowserInput, BrowserState, Credentials, Discovered, Dropdown, Endpoint, Entry,
-    FileInfo, ImportReport, KeySource, Login, LoginDraft, MemoryRequest, MemoryView, ModelChoice, Permission, Permit,
-    Preview, Secret, ServersRequest, ServersView, Settings, SettingsView, SkillsRequest, SkillsView, TaskMode,
-    ThreadId, ThreadSummary, Todo,
+    Accounts, Answer, Attachment, Batch, BatchRequest, BrowserInput, BrowserState, Credentials, Discovered, Dropdown,
+    Endpoint, Entry, FileInfo, ImportReport, KeySource, Login, LoginDraft, MemoryRequest, MemoryView, ModelChoice,
+    Permission, Permit, Preview, RoutineChoices, RoutineDraft, RoutineRun, RoutinesRequest, RoutinesView,
+    SchedulesRequest, SchedulesView, Secret, ServersRequest, ServersView, Settings, SettingsView, SkillsRequest,
+    SkillsView, TaskMode, ThreadId, ThreadSummary, Todo, Values,
 };
 
 macro_rules! commands {
@@ -72,10 +73,23 @@ commands! {
     /// Rows of a sheet that `PreviewFile` has named, counted from 0 below its header.
     ReadRows { thread: ThreadId, path: String, sheet: u32, from: u32, count: u32 } -> Vec<Vec<String>>;
     ExportThread { thread: ThreadId, format: ExportFormat } -> String;
-    /// This and the next two answer with how things stand afterwards.
+    /// This and the next four answer with how things stand afterwards.
     Memory { request: MemoryRequest } -> MemoryView;
     Skills { request: SkillsRequest } -> SkillsView;
     Servers { request: ServersRequest } -> ServersView;
+    Routines { request: RoutinesRequest } -> RoutinesView;
+    Schedules { request: SchedulesRequest } -> SchedulesView;
+    /// What saving a finished thread would give.
+    DraftRoutine { thread: ThreadId, choices: RoutineChoices } -> RoutineDraft;
+    /// Starts it in a new thread.
+    RunRoutine { name: String, values: Values, dry_run: bool } -> ThreadId;
+    /// Serves the practice shop, adds its sample routine if that is missing, and runs it.
+    RunSample {} -> ThreadId;
+    /// Newest first, and at most 1,000.
+    ListRoutineRuns { name: String } -> Vec<RoutineRun>;
+    Batch { request: BatchRequest } -> Batch;
+    /// Newest first.
+    ListBatches { name: String } -> Vec<Batch>;
     /// Stores the key for Brave Search in the keyring.
     SaveSearchKey { key: Secret } -> ();
     ReadSettings {} -> SettingsView;

@@ -5,8 +5,8 @@ use serde_json::{Map, Value};
 use ts_rs::TS;
 
 use crate::{
-    Answer, CheckedAnswer, CompactionCause, Error, FileInfo, Finding, Limits, Marks, ModelChoice, Question, Review,
-    TaskMode, Todo,
+    Answer, CheckedAnswer, CompactionCause, Error, FileInfo, Finding, Launch, Limits, Marks, ModelChoice, Permit,
+    Question, Review, RoutineResult, TaskMode, Todo, Trace,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -81,6 +81,9 @@ pub enum EntryBody {
         #[serde(default, skip_serializing_if = "is_default")]
         #[ts(skip)]
         tabs: Option<Vec<String>>,
+        #[serde(default, skip_serializing_if = "is_default")]
+        #[ts(skip)]
+        trace: Option<Box<Trace>>,
     },
     /// The page after an action, for the person only. It may arrive well after that action's result.
     ScreenshotTaken {
@@ -146,6 +149,29 @@ pub enum EntryBody {
     Reopened {
         view: String,
     },
+    /// In place of a task: a routine runs, with no model. `launch` has a value for every parameter.
+    RoutineStarted {
+        launch: Launch,
+        task: String,
+        /// The sites and logins that its own thread was granted.
+        #[serde(default, skip_serializing_if = "is_default")]
+        #[ts(skip)]
+        permits: Vec<Permit>,
+    },
+    /// The calls up to `StepReturned` are a model's. With a `cause`, the step failed and the model is to repair it.
+    StepHandedOver {
+        number: String,
+        sentence: String,
+        cause: Option<String>,
+        /// What the model's prompt starts afresh with.
+        #[ts(skip)]
+        brief: String,
+    },
+    StepReturned {
+        done: bool,
+    },
+    /// What a routine came to. It is logged however the run ends.
+    RoutineFinished(RoutineResult),
     /// Edit and retry: the entries from `from` up to this one no longer count.
     Rewound {
         from: u64,
@@ -233,6 +259,6 @@ pub enum RunStatus {
     Waiting,
 }
 
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }

@@ -45,6 +45,18 @@ pub enum Event {
     },
     /// What is remembered, or waits for the person's approval, has changed.
     MemoryChanged,
+    /// This process has changed a routine or a schedule. A run is announced by its thread.
+    RoutinesChanged,
+    /// This process has changed the state of a row, or of the whole.
+    BatchChanged {
+        id: String,
+    },
+    /// For the desktop to show, such as that a watched value has changed.
+    Notice {
+        title: String,
+        text: String,
+        thread: Option<ThreadId>,
+    },
     /// `thread` may be a subagent's: `THREAD/NUMBER`.
     Browser {
         thread: ThreadId,

@@ -2,6 +2,7 @@
 //!
 //! Only data lives here. The UI's types are generated from it.
 
+mod batch;
 mod browser;
 mod command;
 mod entry;
@@ -13,13 +14,17 @@ mod memory;
 mod preview;
 mod question;
 mod research;
+mod routine;
+mod schedule;
 mod search;
 mod servers;
 mod settings;
 mod skills;
 mod task;
 mod thread;
+mod trace;
 
+pub use batch::*;
 pub use browser::{
     BrowserInput, BrowserState, Driver, Dropdown, DropdownOption, Highlight, MouseAction, PageDialog, Tab,
 };
@@ -35,6 +40,8 @@ pub use question::{
     Answer, Asker, Card, CardValue, Consequence, Permission, Permit, Question, QuestionKind, SignInRequest,
 };
 pub use research::{CheckedAnswer, Finding, Flag};
+pub use routine::*;
+pub use schedule::*;
 pub use search::{SearchService, SearchSettings};
 pub use servers::*;
 pub use settings::{
@@ -46,3 +53,4 @@ pub use task::{
     CompactionCause, Limits, Marks, ModelChoice, Review, ReviewVerdict, ReviewedPart, TaskMode, Todo, TodoStatus,
 };
 pub use thread::{Activity, ThreadId, ThreadSummary};
+pub use trace::{Aftereffect, Element, Row, Trace};

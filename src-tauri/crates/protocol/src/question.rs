@@ -126,6 +126,8 @@ pub enum Permit {
     Tool { server: String, tool: String },
     /// One kind of action on a site. Only `Answer::Always` makes it outlast the action that asked.
     Action { site: String, consequence: Consequence },
+    /// One consequential step of a routine, on one site. `step` is a digest, so a changed step is another step.
+    Step { routine: String, step: String, site: String, consequence: Consequence },
 }
 
 /// What makes an action worth a question.

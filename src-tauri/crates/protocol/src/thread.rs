@@ -34,6 +34,14 @@ pub struct ThreadSummary {
     pub created_at: i64,
     pub updated_at: i64,
     pub activity: Activity,
+    /// The routine that made it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub routine: Option<String>,
+    /// A schedule or a batch made it, so the list shows it only while it waits for the person.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[ts(as = "Option<_>", optional)]
+    pub unattended: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]

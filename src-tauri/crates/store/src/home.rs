@@ -14,8 +14,13 @@ use crate::error;
 pub(crate) const DATABASE: &str = "errand.db";
 pub(crate) const THREADS: &str = "threads";
 const BUSY_TIMEOUT: Duration = Duration::from_secs(10);
-const MIGRATIONS: &[M] =
-    &[M::up(include_str!("../migrations/1-threads.sql")), M::up(include_str!("../migrations/2-logins.sql"))];
+const MIGRATIONS: &[M] = &[
+    M::up(include_str!("../migrations/1-threads.sql")),
+    M::up(include_str!("../migrations/2-logins.sql")),
+    M::up(include_str!("../migrations/3-routines.sql")),
+    M::up(include_str!("../migrations/4-schedules.sql")),
+    M::up(include_str!("../migrations/5-batches.sql")),
+];
 
 /// Returns the home's absolute path. A folder that exists keeps its permissions, for it may hold other things;
 /// what Errand puts in it is private either way.

@@ -2,10 +2,13 @@
 //!
 //! Any number of processes may have one home open. The store knows what is recorded, not what to do about it.
 
+mod batches;
 mod changes;
 mod error;
 mod home;
 mod logins;
+mod routines;
+mod schedules;
 mod settings;
 mod sign_ins;
 mod threads;

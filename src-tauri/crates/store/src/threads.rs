@@ -62,6 +62,8 @@ pub(crate) fn summary_of(row: &Row) -> rusqlite::Result<ThreadSummary> {
         created_at: row.get("created_at")?,
         updated_at: row.get("updated_at")?,
         activity,
+        routine: row.get("routine")?,
+        unattended: row.get("unattended")?,
     })
 }
 

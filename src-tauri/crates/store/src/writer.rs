@@ -10,7 +10,7 @@ use jiff::Timestamp;
 use rusqlite::{Connection, Params, TransactionBehavior};
 
 use crate::threads::{entries, fold};
-use crate::{Store, error, home};
+use crate::{Store, error, home, routines};
 
 pub struct Writer<'a> {
     store: &'a Store,
@@ -124,7 +124,7 @@ impl Writer<'_> {
     fn append_one(&self, body: EntryBody) -> Result<Entry, Error> {
         let (thread, created_at) = (&self.thread.0, Timestamp::now().as_millisecond());
         let insert = || {
-            let json = serde_json::to_string(&body).map_err(|e| rusqlite::Error::ToSqlConversionFailure(e.into()))?;
+            let json = routines::to_json(&body)?;
             let mut statement = self.db.prepare_cached(
                 "INSERT INTO entries (thread, seq, created_at, body)
                  VALUES (?1, (SELECT ifnull(max(seq), 0) + 1 FROM entries WHERE thread = ?1), ?2, ?3) RETURNING seq",
@@ -142,6 +142,7 @@ impl Writer<'_> {
                 (thread, created_at, run_open, waiting),
             )?;
         }
+        routines::follow(self.db, self.thread, created_at, &body).map_err(|e| self.store.failure(&e))?;
         Ok(Entry { seq, created_at, body })
     }
 
@@ -191,6 +192,10 @@ fn state_after(body: &EntryBody) -> Option<(Option<bool>, bool)> {
         | EntryBody::Reopened { .. }
         | EntryBody::PrivateSiteRead { .. }
         | EntryBody::HandedBack { .. }
+        | EntryBody::RoutineStarted { .. }
+        | EntryBody::StepHandedOver { .. }
+        | EntryBody::StepReturned { .. }
+        | EntryBody::RoutineFinished(_)
         | EntryBody::Rewound { .. } => None,
     }
 }

@@ -148,6 +148,11 @@ impl Agent {
                 // The cache is lost anyway, so the tools that are no longer in use make room too.
                 self.wanted = if *keeps_last { self.last_wanted.clone() } else { Vec::new() };
             }
+            EntryBody::StepHandedOver { brief, .. } => {
+                self.note_refs(brief);
+                self.told.push(brief.clone());
+                self.wanted.clear();
+            }
             EntryBody::Answered(answer) => self.last_words.clone_from(&answer.whole),
             EntryBody::RunFinished { status, .. } => self.status = Some(*status),
             // A thread is rewound only between runs, and `History::replay` deals with that.
@@ -158,6 +163,9 @@ impl Agent {
             | EntryBody::Reviewed(_)
             | EntryBody::FindingRecorded(_)
             | EntryBody::SentBack { .. }
+            | EntryBody::RoutineStarted { .. }
+            | EntryBody::StepReturned { .. }
+            | EntryBody::RoutineFinished(_)
             | EntryBody::Subagent { .. } => {}
         }
     }

@@ -207,6 +207,9 @@ impl History {
                 return hears.then_some(body);
             }
             EntryBody::RunStarted { model, .. } if author.is_none() => self.model.clone_from(model),
+            EntryBody::RoutineStarted { permits, .. } => {
+                permits.iter().for_each(|permit| self.grants.add(permit.clone()))
+            }
             EntryBody::PrivateSiteRead { site } => self.grants.add_private_site(site.clone()),
             EntryBody::HandedBack { site: Some(site), .. } => self.grants.add(Permit::Site { site: site.clone() }),
             EntryBody::ModelReplied(reply) => {
@@ -243,7 +246,9 @@ impl History {
                 if question.kind == QuestionKind::PersonalApproval {
                     self.task.lift_doubts_in(&question.text);
                 }
-                let kept = |permit: &&Permit| !matches!(permit, Permit::Action { .. } | Permit::LoginAt { .. });
+                let kept = |permit: &&Permit| {
+                    !matches!(permit, Permit::Action { .. } | Permit::Step { .. } | Permit::LoginAt { .. })
+                };
                 question.permits.iter().filter(kept).for_each(|permit| self.grants.add(permit.clone()));
             }
             Answer::Always | Answer::Denied => {}

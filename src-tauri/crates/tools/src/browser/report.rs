@@ -142,6 +142,7 @@ impl Page {
             visible,
             fruitless,
             source,
+            trace: None,
             records: Vec::new(),
         })
     }

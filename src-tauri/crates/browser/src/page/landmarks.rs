@@ -1,0 +1,1 @@
+//! Describes elements so that they can be found again.

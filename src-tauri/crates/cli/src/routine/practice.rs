@@ -1,0 +1,16 @@
+//! `errand routine practice`.
+
+use errand_protocol::Error;
+
+use crate::Exit;
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {}
+
+pub(super) async fn sample(_: Arguments) -> Result<Exit, Error> {
+    Ok(Exit::Failed)
+}
+
+pub(super) async fn serve() -> Result<Exit, Error> {
+    Ok(Exit::Failed)
+}

@@ -1,0 +1,1 @@
+//! Schedules, and which process fires one.

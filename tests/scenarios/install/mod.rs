@@ -1,0 +1,1 @@
+//! Starting and living with the installed app.

@@ -1,0 +1,1 @@
+//! Browsers that Errand did not start.

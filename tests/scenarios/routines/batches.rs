@@ -1,0 +1,1 @@
+//! A routine for each row of a file.

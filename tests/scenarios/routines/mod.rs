@@ -1,0 +1,6 @@
+//! Saving, replaying, repairing and scheduling routines.
+
+mod batches;
+mod schedules;
+mod shop;
+mod window;

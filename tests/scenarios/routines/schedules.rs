@@ -1,0 +1,1 @@
+//! Schedules and watches, on an injected clock.
