@@ -156,6 +156,10 @@ export function transcribe(log: Entry[]): Transcript {
       case "reopened":
       case "delegated":
       case "private_site_read":
+      case "routine_started":
+      case "step_handed_over":
+      case "step_returned":
+      case "routine_finished":
       case "rewound":
         break;
       default:

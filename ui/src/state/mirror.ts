@@ -75,6 +75,9 @@ export function applyEvent(mirror: Mirror, event: Event): Mirror {
       return { ...mirror, browsers: gone ? without(browsers, thread) : { ...browsers, [thread]: state } };
     }
     case "memory_changed":
+    case "routines_changed":
+    case "batch_changed":
+    case "notice":
       return mirror;
   }
 }

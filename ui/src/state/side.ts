@@ -54,7 +54,7 @@ function shownView({ view, hidden }: Side, browsing: boolean): SideView | undefi
 }
 
 export function followEvent(event: Event) {
-  if (!("thread" in event)) return;
+  if (event.type !== "browser" && event.type !== "entry") return;
   const thread = threadOf(event.thread);
   const part = changeAfter(event, sideOf(thread), useMirror.getState());
   if (part) change(thread, part);
