@@ -10,21 +10,8 @@ export interface ThreadFile {
   path: string;
 }
 
-/** A file that a routine has made: one of a run's or a batch row's `files`, or a batch's `results`. */
-export interface RoutineFile {
-  routine: string;
-  path: string;
-}
-
-/** The files that a dialog offers. Extensions have no dot. */
-export interface FileKind {
-  name: string;
-  extensions: string[];
-}
-
-export const chooseFile = (title: string, kind: FileKind) => invoke<string | null>("choose_file", { title, kind });
-/** Asks where a new file should go, suggesting `name`. It writes nothing. */
-export const chooseSavePath = (name: string) => invoke<string | null>("choose_save_path", { name });
+/** A routine to import, or the rows of a batch. */
+export const chooseFile = (kind: "routine" | "rows") => invoke<string | null>("choose_file", { kind });
 export const chooseFiles = () => invoke<string[]>("choose_files");
 export const chooseFolder = () => invoke<string | null>("choose_folder");
 export const copiedFiles = () => invoke<string[]>("copied_files");
@@ -39,8 +26,12 @@ export const exportThread = (thread: ThreadId, format: ExportFormat) =>
   invoke<boolean>("export_thread", { thread, format });
 export const openFile = ({ thread, path }: ThreadFile) => invoke<void>("open_file", { thread, path });
 export const showInFolder = ({ thread, path }: ThreadFile) => invoke<void>("show_in_folder", { thread, path });
-export const openRoutineFile = ({ routine, path }: RoutineFile) => invoke<void>("open_routine_file", { routine, path });
-export const showRoutineFile = ({ routine, path }: RoutineFile) => invoke<void>("show_routine_file", { routine, path });
+
+/** False if the person cancels. */
+export const exportRoutine = (name: string) => invoke<boolean>("export_routine", { name });
+export const showRoutineFolder = (name: string) => invoke<void>("show_routine_folder", { name });
+export const openResults = (batch: string) => invoke<void>("open_results", { batch });
+export const showResults = (batch: string) => invoke<void>("show_results", { batch });
 
 /** Resolves to an address that serves `html` with no script and no network, until it is released. */
 export const holdPage = (html: string) => invoke<string>("hold_page", { html });
