@@ -7,6 +7,7 @@ pub mod mcp;
 pub mod model;
 pub mod office;
 pub mod portal;
+pub mod shop;
 pub mod site;
 pub mod wiki;
 pub mod window;

@@ -1,1 +1,136 @@
-//! The practice shop.
+//! The practice shop, and the sample routine that runs on it.
+
+use errand_shop::{Deed, Design, Money, PASSWORD, Shop, USERNAME};
+use errand_tests::shop;
+use jiff::civil::date;
+use reqwest::{Client, Response, StatusCode, header, redirect};
+
+/// Speaks plain HTTP to a shop, and follows no redirect.
+struct Visitor {
+    client: Client,
+    origin: String,
+    cookie: String,
+}
+
+impl Visitor {
+    fn of(origin: String) -> Self {
+        let client = Client::builder().no_proxy().redirect(redirect::Policy::none()).build().unwrap();
+        Self { client, origin, cookie: String::new() }
+    }
+
+    async fn signed_in(shop: &Shop) -> Self {
+        let visitor = Self::of(shop.origin());
+        let response = visitor.post("/sign-in", &format!("username={USERNAME}&password={PASSWORD}")).await;
+        let cookie = response.headers()[header::SET_COOKIE].to_str().unwrap().split(';').next().unwrap().to_owned();
+        Self { cookie, ..visitor }
+    }
+
+    async fn get(&self, path: &str) -> Response {
+        self.client.get(format!("{}{path}", self.origin)).header(header::COOKIE, &self.cookie).send().await.unwrap()
+    }
+
+    async fn read(&self, path: &str) -> String {
+        let response = self.get(path).await;
+        let (status, text) = (response.status(), response.text().await.unwrap());
+        assert_eq!(status, StatusCode::OK, "{path}: {text}");
+        text
+    }
+
+    async fn post(&self, path: &str, form: &str) -> Response {
+        let request = self.client.post(format!("{}{path}", self.origin)).header(header::COOKIE, &self.cookie);
+        let request = request.header(header::CONTENT_TYPE, "application/x-www-form-urlencoded");
+        request.body(form.to_owned()).send().await.unwrap()
+    }
+
+    async fn listed(&self, path: &str) -> Vec<String> {
+        let page = self.read(path).await;
+        page.split("<tr id=\"order-PS-").skip(1).map(|row| row[..4].to_owned()).collect()
+    }
+}
+
+fn location(response: &Response) -> &str {
+    response.headers()[header::LOCATION].to_str().unwrap()
+}
+
+#[tokio::test]
+async fn the_orders_fall_in_the_same_months_whatever_the_day() {
+    for today in [date(2027, 1, 1), date(2028, 3, 31), date(2026, 12, 25)] {
+        let orders = Shop::start(0, Design::default(), today).await.unwrap().orders();
+        let months = orders.chunk_by(|one, other| one.date.first_of_month() == other.date.first_of_month());
+        assert_eq!(months.map(<[_]>::len).collect::<Vec<_>>(), [2, 3, 5, 4, 2]);
+        assert!(orders[0].date <= today && orders[0].date >= today.first_of_month());
+    }
+}
+
+#[tokio::test]
+async fn the_shop_keeps_out_strangers_and_other_host_names() {
+    let shop = shop::start().await;
+    let stranger = Visitor::of(shop.origin());
+    assert_eq!(location(&stranger.get("/orders").await), "/sign-in?next=/orders");
+    assert_eq!(location(&stranger.post("/orders/PS-1016/pay", "").await), "/sign-in?next=/orders");
+    let wrong = stranger.post("/sign-in", &format!("username={USERNAME}&password=guess")).await;
+    assert!(!wrong.headers().contains_key(header::SET_COOKIE));
+    assert!(wrong.text().await.unwrap().contains("That email or password is wrong."));
+    let away = format!("username={USERNAME}&password={PASSWORD}&next=//elsewhere.example");
+    assert_eq!(location(&stranger.post("/sign-in", &away).await), "/account");
+    let renamed = stranger.client.get(shop.origin()).header(header::HOST, "elsewhere.example").send().await.unwrap();
+    assert_eq!(renamed.status(), StatusCode::MISDIRECTED_REQUEST);
+    assert_eq!(shop.deeds(), []);
+}
+
+#[tokio::test]
+async fn orders_are_paged_filtered_and_searched() {
+    let shop = shop::start().await;
+    let visitor = Visitor::signed_in(&shop).await;
+    assert_eq!(visitor.listed("/orders").await, ["1016", "1015", "1014", "1013", "1012", "1011"]);
+    assert_eq!(visitor.listed("/orders?page=99").await, ["1004", "1003", "1002", "1001"]);
+    assert_eq!(visitor.listed("/orders?status=unpaid&page=x").await, ["1016", "1013", "1010"]);
+    assert_eq!(visitor.listed("/orders?q=NOTEBOOK+linen&status=delivered").await, ["1008", "1002"]);
+    assert!(visitor.read("/orders?status=delivered").await.contains("orders?status=delivered&amp;page=2"));
+    let searched = visitor.read("/products?q=<b>").await;
+    assert!(searched.contains("No product matches “&lt;b&gt;”") && !searched.contains("<b>"));
+}
+
+#[tokio::test]
+async fn the_shop_records_what_was_done_and_nothing_that_it_refused() {
+    let shop = shop::start().await;
+    let visitor = Visitor::signed_in(&shop).await;
+    let invoice = visitor.get("/orders/PS-1012/invoice").await;
+    assert_eq!(invoice.headers()[header::CONTENT_DISPOSITION], "attachment; filename=\"invoice-PS-1012.pdf\"");
+    let text = lopdf::Document::load_mem(&invoice.bytes().await.unwrap()).unwrap().extract_text(&[1]).unwrap();
+    assert!(text.contains("Invoice PS-1012") && text.contains("$64.00"), "{text}");
+
+    assert!(visitor.read("/account").await.contains("$131.50"));
+    let paid = visitor.post("/orders/PS-1013/pay", "next=/orders?page=1").await;
+    assert!(visitor.read(location(&paid)).await.contains("Payment received: $23.50 for order PS-1013."));
+    assert!(visitor.read("/account").await.contains("$108.00"));
+
+    assert_eq!(shop.set_price("desk-lamp", Money(5000)), Some(Money(6400)));
+    assert!(visitor.read("/products/desk-lamp").await.contains("$50.00"));
+    let placed = visitor.post("/products/desk-lamp", "quantity=2&delivery=express&note=Ring").await;
+    assert!(visitor.read(location(&placed)).await.contains("PS-1017"));
+    let cancelled = visitor.post("/orders/PS-1017/cancel", "next=/orders/PS-1017").await;
+    assert!(visitor.read(location(&cancelled)).await.contains("Order PS-1017 is cancelled."));
+    let subscribed = visitor.post("/newsletter", "email=desk@shop.example").await;
+    assert!(visitor.read(location(&subscribed)).await.contains("You are subscribed."));
+
+    for (path, form, problem) in [
+        ("/orders/PS-1013/pay", "", "nothing to pay"),
+        ("/orders/PS-1017/cancel", "", "no such order"),
+        ("/products/desk-lamp", "quantity=41&delivery=express", "from 1 to 40"),
+        ("/products/desk-lamp", "quantity=1&delivery=pigeon", "Choose a kind of delivery"),
+        ("/products/wall-clock", "quantity=1&delivery=express", "out of stock"),
+        ("/newsletter", &format!("email={}", "a".repeat(201)), "at most 200"),
+    ] {
+        assert!(visitor.post(path, form).await.text().await.unwrap().contains(problem), "{path} {form}");
+    }
+    let (item, delivery, note) = ("Desk lamp".into(), "Express".into(), "Ring".into());
+    let expected = [
+        Deed::Downloaded { order: "PS-1012".into() },
+        Deed::Paid { order: "PS-1013".into(), amount: Money(2350) },
+        Deed::Ordered { item, quantity: 2, delivery, note, total: Money(10600) },
+        Deed::Cancelled { order: "PS-1017".into() },
+        Deed::Subscribed { email: "desk@shop.example".into() },
+    ];
+    assert_eq!(shop.deeds(), expected);
+}
