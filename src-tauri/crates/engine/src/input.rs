@@ -180,9 +180,10 @@ impl Engine {
     }
 
     pub(crate) async fn delete(&self, thread: &ThreadId) -> Result<(), Error> {
-        self.stop(thread).await?;
+        // A thread that cannot be read cannot be stopped. It can still be deleted, if nobody is running it.
+        let refusal = self.stop(thread).await.err().unwrap_or_else(running_again);
         self.0.browsers.close(thread).await;
-        self.write(thread, |writer| writer.delete(writer.claim()?.ok_or_else(running_again)?))?;
+        self.write(thread, |writer| writer.delete(writer.claim()?.ok_or(refusal)?))?;
         self.0.store.remove_folder(thread).and(self.forget_thread(thread).await)
     }
 

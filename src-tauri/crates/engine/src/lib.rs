@@ -16,6 +16,7 @@ mod guard;
 mod input;
 mod keyring;
 mod log;
+pub mod logbook;
 mod logins;
 mod memory;
 mod practice;
@@ -79,6 +80,7 @@ struct Shared {
     previews: previews::Previews,
     servers: servers::Servers,
     practice: practice::Practice,
+    clock: schedules::Clock,
     runs: TaskTracker,
     screenshots: TaskTracker,
     closing: CancellationToken,
@@ -106,6 +108,7 @@ impl Engine {
             previews: previews::Previews::default(),
             servers: servers::Servers::default(),
             practice: practice::Practice::default(),
+            clock: schedules::Clock::default(),
             runs: TaskTracker::new(),
             screenshots: TaskTracker::new(),
             closing: CancellationToken::new(),
@@ -115,6 +118,11 @@ impl Engine {
         let _ = engine.recover();
         tokio::spawn(recovery::watch_other_processes(Arc::downgrade(&engine.0)));
         Ok(engine)
+    }
+
+    /// Whether shutting down would cut off work of this process's.
+    pub fn has_runs(&self) -> bool {
+        !self.0.runs.is_empty()
     }
 
     pub fn subscribe(&self) -> Events {

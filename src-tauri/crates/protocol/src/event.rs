@@ -43,6 +43,11 @@ pub enum Event {
         attempt: u32,
         delay_ms: u64,
     },
+    /// A run has ended, and the store would not take its end. That is logged once the store works again.
+    RunLost {
+        thread: ThreadId,
+        error: Error,
+    },
     /// What is remembered, or waits for the person's approval, has changed.
     MemoryChanged,
     /// This process has changed a routine or a schedule. A run is announced by its thread.

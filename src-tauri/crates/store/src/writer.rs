@@ -19,7 +19,7 @@ pub struct Writer<'a> {
 }
 
 /// The right to run a thread. It is a lock on a file, so the system frees it when its process dies.
-pub struct Claim(File);
+pub struct Claim(pub(crate) File);
 
 impl Drop for Claim {
     fn drop(&mut self) {

@@ -4,9 +4,14 @@ use errand_protocol::*;
 
 use crate::Engine;
 
+#[derive(Default)]
+pub(crate) struct Clock {}
+
 impl Engine {
     /// Fires this home's schedules until the engine shuts down.
-    pub fn keep_schedules(&self) {}
+    pub fn keep_schedules(&self) {
+        let _ = &self.0.clock;
+    }
 
     pub(crate) fn schedules(&self, _: SchedulesRequest) -> Result<SchedulesView, Error> {
         Ok(SchedulesView::default())
