@@ -21,6 +21,7 @@ Json = dict[str, Any]
 # Left behind are the output folder, and any way into a browser that has the person's sign-ins.
 CARRIED = ("model", "search", "proxy", "safety", "disabled_tools", "max_steps", "max_minutes", "max_cost")
 CARRIED_OF_BROWSER = re.compile(r"executable|viewport_.*|device_scale|.*_timeout_seconds|visual_mode")
+OTHER_BROWSER_VARIABLES = ("ERRAND_CDP", "BROWSERBASE_")
 MODEL_VARIABLES = re.compile(
     r"ERRAND_(BASE_URL|API|EFFORT|TOOL_CALLS|CONTEXT)|(ERRAND|OPENAI|LMSTUDIO)_MODEL|(AZURE_OPENAI_)?DEPLOYMENT(_NAME)?"
 )
@@ -160,12 +161,13 @@ class Errand:
             connection.execute("REPLACE INTO settings (id, body) VALUES (1, ?)", [json.dumps(settings)])
 
     def call(self, home: Path, *arguments: str) -> str:
+        variables = {name: value for name, value in os.environ.items() if not name.startswith(OTHER_BROWSER_VARIABLES)}
         with self.lock:
             if self.is_stopped:
                 raise Stopped
             process = subprocess.Popen(
                 [*DYING_WITH_PARENT, str(self.binary), *arguments],
-                env=os.environ | {"ERRAND_HOME": str(home)},
+                env=variables | {"ERRAND_HOME": str(home)},
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
