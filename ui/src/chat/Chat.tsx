@@ -7,7 +7,7 @@ import { keysFor } from "../shell/shortcuts";
 import { toggleThreads } from "../state/actions";
 import { drivenBrowser, isBrowsing } from "../state/browsers";
 import { showSide, useShownView } from "../state/side";
-import { NEW_THREAD, useMirror, useSession } from "../state/stores";
+import { NEW_THREAD, useMirror, useRemembered } from "../state/stores";
 import { Composer } from "./Composer";
 import { Conversation } from "./Conversation";
 import { Meter } from "./Meter";
@@ -38,7 +38,13 @@ export function Chat({ thread }: { thread: ThreadId }) {
         plan={question?.kind === "plan" ? undefined : transcript?.plan}
         running={activity === "running"}
       />
-      <Composer thread={thread} activity={activity} question={question} model={transcript?.model} />
+      <Composer
+        thread={thread}
+        activity={activity}
+        question={question}
+        model={transcript?.model}
+        replaying={transcript?.actor !== undefined}
+      />
       {isNew && <Examples />}
     </main>
   );
@@ -51,7 +57,7 @@ function Header({ thread, spending, profile }: { thread: ThreadId; spending?: Sp
     ({ threads, browsers }) => threads[thread]?.activity === "running" && !drivenBrowser(browsers, thread),
   );
   const sideShown = useShownView(thread) !== undefined;
-  const threadsShown = useSession((session) => session.threadsShown);
+  const threadsShown = useRemembered((remembered) => remembered.threadsShown);
 
   return (
     <header className="panel-header">

@@ -1,4 +1,4 @@
-import { ArrowUp, Paperclip, Square } from "lucide-react";
+import { ArrowUp, Cpu, Paperclip, Square } from "lucide-react";
 import { useEffect, useRef } from "react";
 import { Button, IconButton } from "../controls/Button";
 import { ErrorNote } from "../controls/ErrorNote";
@@ -9,7 +9,7 @@ import type { Activity, ApproveMode, ModelChoice, Question, ThreadId } from "../
 import { ThreadModelPicker } from "../settings/ThreadModelPicker";
 import { COMPOSER_ID, focusField } from "../shell/focus";
 import { keysFor } from "../shell/shortcuts";
-import { openSettings, perform, sendDraft, setDraft } from "../state/actions";
+import { openSettings, perform, sendDraft, setDraft, setUpModel } from "../state/actions";
 import { setSwitches } from "../state/modes";
 import { NEW_THREAD, useRemembered, useSession } from "../state/stores";
 import { useAttempt } from "../state/useAttempt";
@@ -31,9 +31,14 @@ interface ComposerProps {
   question?: Question;
   /** The model of the thread's latest run, unless that was the one in Settings. */
   model?: ModelChoice;
+  /** A routine is under way, which takes no message. */
+  replaying: boolean;
 }
 
-export function Composer({ thread, activity, question, model }: ComposerProps) {
+export function Composer(props: ComposerProps) {
+  const { thread, activity, question, model, replaying } = props;
+  const configured = useSession((session) => session.view?.configured);
+  const closed = replaying && question?.kind !== "text";
   const draft = useRemembered((remembered) => remembered.drafts[thread] ?? "");
   const hasFiles = useAttachments(({ attached }) => Boolean(attached[thread]?.length));
   const settings = useSession((session) => session.view?.settings);
@@ -49,7 +54,10 @@ export function Composer({ thread, activity, question, model }: ComposerProps) {
   }, [thread]);
 
   function send() {
-    if (draft.trim() && !busy) run(sendDraft(thread));
+    if (draft.trim() && !busy && !closed) {
+      if (configured) run(sendDraft(thread));
+      else setUpModel();
+    }
     focusField(COMPOSER_ID);
   }
 
@@ -70,9 +78,7 @@ export function Composer({ thread, activity, question, model }: ComposerProps) {
           ref={field}
           id={COMPOSER_ID}
           aria-label="Message"
-          placeholder={
-            hasFiles && !question ? "Say what to do with the files" : invitation({ thread, activity, question })
-          }
+          placeholder={hasFiles && !question ? "Say what to do with the files" : invitation(props, configured)}
           value={draft}
           onChange={(event) => setDraft(thread, event.target.value)}
           onPaste={(event) => attachPasted(thread, event)}
@@ -85,9 +91,16 @@ export function Composer({ thread, activity, question, model }: ComposerProps) {
             keys={keysFor("attach")}
             onClick={() => attachChosen(thread)}
           />
-          {settings && activity === "idle" && <Modes thread={thread} defaults={settings} />}
+          {settings && configured && activity === "idle" && <Modes thread={thread} defaults={settings} />}
           <div className="composer-choices">
-            <ThreadModelPicker value={chosen ?? model ?? null} onChange={(model) => setSwitches(thread, { model })} />
+            {configured && !replaying && (
+              <ThreadModelPicker value={chosen ?? model ?? null} onChange={(model) => setSwitches(thread, { model })} />
+            )}
+            {!configured && (
+              <Button tone="quiet" icon={Cpu} onClick={setUpModel}>
+                Set up a model
+              </Button>
+            )}
             {reminder && (
               <Button tone="quiet" title="Change approvals" onClick={() => openSettings("agent")}>
                 <span className="truncate">{reminder}</span>
@@ -106,7 +119,7 @@ export function Composer({ thread, activity, question, model }: ComposerProps) {
               label="Send"
               keys="Enter"
               icon={ArrowUp}
-              disabled={!draft.trim()}
+              disabled={!draft.trim() || closed}
               onClick={send}
             />
           </div>
@@ -116,7 +129,9 @@ export function Composer({ thread, activity, question, model }: ComposerProps) {
   );
 }
 
-function invitation({ thread, activity, question }: ComposerProps): string {
+function invitation({ thread, activity, question, replaying }: ComposerProps, configured?: boolean): string {
+  if (replaying && question?.kind !== "text") return "You can write once the routine has ended";
+  if (!configured) return "Errands of your own need a model";
   if (question?.kind === "credentials") return "The model reads this box: no passwords here";
   if (question) return question.kind === "text" ? "Write your answer" : "Or say what to do instead";
   if (activity === "running") return "Add a detail or change course";

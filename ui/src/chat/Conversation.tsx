@@ -1,9 +1,11 @@
 import { ArrowDown } from "lucide-react";
-import { useMemo, useState } from "react";
+import { type ReactNode, useMemo, useState } from "react";
 import { Button, IconButton } from "../controls/Button";
 import { FileCard } from "../files/FileCard";
 import type { Activity, ThreadId } from "../generated/protocol";
 import { Proposals } from "../memory/Proposals";
+import { RepairOffer } from "../routines/Repair";
+import { SaveOffer } from "../routines/SaveDialog";
 import { useMirror } from "../state/stores";
 import { Evidence } from "./Citation";
 import { Ending, HandedBack } from "./Ending";
@@ -11,6 +13,7 @@ import { Reply, Task } from "./Messages";
 import { Progress, Waiting } from "./Progress";
 import { QuestionCard } from "./QuestionCard";
 import { AttemptDivider, ReviewCard } from "./Review";
+import { HandOver, RoutineStart } from "./Routine";
 import type { Row } from "./rows";
 import { Subagents } from "./Subagents";
 import type { Transcript } from "./transcript";
@@ -28,11 +31,12 @@ interface ConversationProps {
 }
 
 export function Conversation({ thread, transcript, activity }: ConversationProps) {
-  const { rows, pending, doing, ending, findings, research } = transcript;
+  const { rows, pending, doing, ending, findings, research, actor, repeatable } = transcript;
   const evidence = useMemo(() => ({ thread, findings }), [thread, findings]);
   const paused = useMirror((mirror) => (mirror.browsers[thread]?.driver ?? "agent") !== "agent");
+  const routine = useMirror((mirror) => mirror.threads[thread]?.routine);
   const [firstSeq, setFirstSeq] = useState(() => rows.at(-PAGE)?.seq ?? 0);
-  const scroll = useStickToBottom(rows.findLast((row) => row.kind === "task")?.seq);
+  const scroll = useStickToBottom(rows.findLast((row) => row.kind === "task" || row.kind === "routine")?.seq);
   const first = Math.max(
     0,
     rows.findIndex((row) => row.seq >= firstSeq),
@@ -43,7 +47,7 @@ export function Conversation({ thread, transcript, activity }: ConversationProps
     scroll.keepPlace(() => setFirstSeq(rows[first - PAGE]?.seq ?? 0));
   }
 
-  function draw(row: Row) {
+  function draw(row: Row): ReactNode {
     switch (row.kind) {
       case "task":
         return <Task key={`task${row.seq}`} thread={thread} {...row} />;
@@ -63,6 +67,15 @@ export function Conversation({ thread, transcript, activity }: ConversationProps
         return <AttemptDivider key={`attempt${row.seq}`} attempt={row.attempt} of={row.of} />;
       case "review":
         return <ReviewCard key={`review${row.seq}`} review={row.review} />;
+      case "routine":
+        return <RoutineStart key={`routine${row.seq}`} launch={row.launch} task={row.task} />;
+      case "hand_over":
+        return (
+          <HandOver key={`over${row.seq}`} {...row}>
+            {row.rows.map(draw)}
+            {row.state === "working" && working && !doing && <Progress thread={thread} draft />}
+          </HandOver>
+        );
       case "ending":
         return (
           <Ending key={`end${row.seq}`} thread={thread} {...row} current={row === ending && activity === "idle"} />
@@ -82,11 +95,14 @@ export function Conversation({ thread, transcript, activity }: ConversationProps
           <div className="rows" role="log" aria-label="Conversation">
             <Evidence value={evidence}>{rows.slice(first).map(draw)}</Evidence>
           </div>
-          {working && !doing && <Progress thread={thread} draft={research} />}
+          {working && !doing && !actor && rows.length > 0 && <Progress thread={thread} draft={research} />}
+          {working && !doing && actor === "routine" && <Waiting>Running the routine</Waiting>}
           {working && doing === "answer" && (
             <Progress thread={thread} draft label="Writing the answer from the findings" />
           )}
           {working && doing === "review" && <Waiting>Reviewing the answer</Waiting>}
+          {repeatable && !routine && activity === "idle" && <SaveOffer thread={thread} />}
+          {routine && !actor && <RepairOffer name={routine} thread={thread} />}
           <Proposals thread={thread} />
         </div>
       </div>

@@ -1,9 +1,9 @@
-import { CircleAlert, CirclePause, CircleStop, Hand, Play, RotateCw, Settings } from "lucide-react";
+import { CircleAlert, CirclePause, CircleStop, Hand, Play, RotateCw, Route, Settings } from "lucide-react";
 import { Banner } from "../controls/Banner";
 import { Button } from "../controls/Button";
 import { ErrorNote } from "../controls/ErrorNote";
 import type { ErrorCode, ThreadId } from "../generated/protocol";
-import { openSettings, perform } from "../state/actions";
+import { openRoutines, openSettings, perform } from "../state/actions";
 import { optionsOf } from "../state/modes";
 import type { SettingsSection } from "../state/stores";
 import type { EndingRow } from "./rows";
@@ -25,11 +25,46 @@ const MENDED_IN: Partial<Record<ErrorCode, SettingsSection>> = {
 const ICONS = { failed: CircleAlert, stopped: CircleStop, limited: CirclePause };
 
 /** Only the `current` ending, with nothing after it, offers a way on. Earlier ones shrink to a line. */
-export function Ending({ thread, status, error, current }: EndingRow & { thread: ThreadId; current: boolean }) {
+export function Ending({
+  thread,
+  status,
+  error,
+  routine,
+  current,
+}: EndingRow & { thread: ThreadId; current: boolean }) {
   const carryOn = () => perform({ type: "continue", thread, model: optionsOf(thread).model });
   const section = error && MENDED_IN[error.code];
   const Icon = ICONS[status];
+  const toSettings = section && (
+    <Button icon={Settings} onClick={() => openSettings(section)}>
+      Open settings
+    </Button>
+  );
 
+  if (current && routine) {
+    const waysOn = (
+      <>
+        {routine.deeds === 0 && (
+          <Button icon={RotateCw} onClick={carryOn}>
+            Run again from the start
+          </Button>
+        )}
+        <Button icon={Route} onClick={() => openRoutines({ routine: routine.name })}>
+          Open the routine
+        </Button>
+        {toSettings}
+        {routine.deeds > 0 && (
+          <p className="hint">It had begun a step with consequences. Check the site before you run it again.</p>
+        )}
+      </>
+    );
+    if (status === "failed" && error) return <ErrorNote error={error}>{waysOn}</ErrorNote>;
+    return (
+      <Banner icon={Icon} text={error?.cause ?? "Stopped."}>
+        {waysOn}
+      </Banner>
+    );
+  }
   if (current && error && (status === "limited" || error.code === "interrupted")) {
     const text = (
       <>
@@ -55,11 +90,7 @@ export function Ending({ thread, status, error, current }: EndingRow & { thread:
         <Button icon={RotateCw} onClick={carryOn}>
           Try again
         </Button>
-        {section && (
-          <Button icon={Settings} onClick={() => openSettings(section)}>
-            Open settings
-          </Button>
-        )}
+        {toSettings}
       </ErrorNote>
     );
   }

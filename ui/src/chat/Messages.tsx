@@ -82,9 +82,14 @@ const DOUBTS = {
   draft: "A draft, not checked against the findings",
 };
 
-export const Reply = memo(function Reply({ text, final, doubt, citable, checked }: ReplyRow) {
+export const Reply = memo(function Reply({ text, final, doubt, citable, checked, byRoutine }: ReplyRow) {
   return (
-    <article className="message reply" aria-label="Errand" data-final={final} data-doubt={doubt}>
+    <article
+      className="message reply"
+      aria-label={byRoutine ? "The routine’s report" : "Errand"}
+      data-final={final}
+      data-doubt={doubt}
+    >
       {doubt && <p className="hint">{DOUBTS[doubt]}</p>}
       <Markdown text={text} citable={citable} flags={checked?.flags} />
       {checked && <Flags flags={checked.flags} citable={citable} />}

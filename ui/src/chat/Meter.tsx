@@ -3,36 +3,38 @@ import { type ReactNode, useEffect, useState } from "react";
 import { Button } from "../controls/Button";
 import { PRICE_ID } from "../shell/focus";
 import { openSettings } from "../state/actions";
-import { clock, dollars, type Spending, type Spent } from "./spending";
+import { clock, dollars, type Spending, tokensOf } from "./spending";
 import "./Meter.css";
 
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
 const exact = new Intl.NumberFormat("en");
 
-const tokensOf = ({ input_tokens, output_tokens }: Spent) => input_tokens + output_tokens;
-
 /** What the latest run has taken, against its limits. The time goes on only while it is `working`. */
 export function Meter({ run, thread, working }: Spending & { working: boolean }) {
-  const { steps, limits, input_tokens, cached_tokens, output_tokens } = run;
+  const { steps, limits, routine, input_tokens, cached_tokens, output_tokens } = run;
   const workedMs = run.workedMs + useTimeSince(working ? run.workingSince : undefined);
   const counted = tokensOf(run) > 0;
   const brief = [
-    limits ? `${steps}/${limits.steps} steps` : `${steps} ${steps === 1 ? "step" : "steps"}`,
+    routine && (routine === "alone" ? "Routine, no model" : "Routine, with a model"),
+    limits && !routine ? `${steps}/${limits.steps} steps` : `${steps} ${steps === 1 ? "step" : "steps"}`,
     clock(workedMs),
     counted && `${compact.format(tokensOf(run))} tokens`,
     counted && (run.unpriced ? "Cost unknown" : dollars(run.cost)),
-  ];
+  ]
+    .filter(Boolean)
+    .join(" · ");
 
+  if (routine === "alone") return <p className="meter truncate">{brief}</p>;
   return (
     <Popover.Root>
       <Popover.Trigger className="meter truncate" title="What this run has taken">
-        {brief.filter(Boolean).join(" · ")}
+        {brief}
       </Popover.Trigger>
       <Popover.Portal>
         <Popover.Content className="meter-detail" aria-label="This run" align="start" sideOffset={8}>
           <h3>This run</h3>
           <dl>
-            <Gauge name="Steps" used={steps} limit={limits?.steps} format={exact.format} />
+            <Gauge name="Steps" used={steps} limit={routine ? undefined : limits?.steps} format={exact.format} />
             <Gauge name="Time at work" used={workedMs} limit={limits && limits.minutes * 60_000} format={clock} />
             {run.unpriced || !counted ? (
               <Figure name="Cost" value="Unknown" />

@@ -4,6 +4,7 @@ import { BookOpen, Newspaper, Scale } from "lucide-react";
 import { Button } from "../controls/Button";
 import { ErrorNote } from "../controls/ErrorNote";
 import { Logo } from "../controls/Logo";
+import { SampleExample } from "../routines/SampleOffer";
 import { COMPOSER_ID, focusField } from "../shell/focus";
 import { openSettings, setDraft } from "../state/actions";
 import { NEW_THREAD, useSession } from "../state/stores";
@@ -46,6 +47,7 @@ export function Examples() {
           </button>
         ))
       )}
+      {!noBrowser && <SampleExample />}
     </div>
   );
 }

@@ -6,6 +6,7 @@ import type {
   ErrandError,
   FileInfo,
   Finding,
+  Launch,
   Outcome,
   Question,
   Review,
@@ -15,7 +16,18 @@ import type {
 } from "../generated/protocol";
 
 export type Row =
-  TaskRow | ReplyRow | WorkRow | FileRow | QuestionRow | HandBackRow | CrewRow | AttemptRow | ReviewRow | EndingRow;
+  | TaskRow
+  | ReplyRow
+  | WorkRow
+  | FileRow
+  | QuestionRow
+  | HandBackRow
+  | CrewRow
+  | AttemptRow
+  | ReviewRow
+  | EndingRow
+  | RoutineRow
+  | HandOverRow;
 
 export interface TaskRow {
   kind: "task";
@@ -35,6 +47,8 @@ export interface ReplyRow {
   /** How many findings there were for it to cite. */
   citable?: number;
   checked?: CheckedAnswer;
+  /** A routine's report, which no model wrote. */
+  byRoutine?: boolean;
 }
 
 export interface RecordedFinding extends Finding {
@@ -140,4 +154,27 @@ export interface EndingRow {
   seq: number;
   status: Exclude<RunStatus, "done" | "waiting">;
   error: ErrandError | null;
+  /** The run was a routine's, which can only start afresh, and not once it has done something consequential. */
+  routine?: { name: string; deeds: number };
+}
+
+/** A routine's start, in place of a task. */
+export interface RoutineRow {
+  kind: "routine";
+  seq: number;
+  launch: Launch;
+  task: string;
+}
+
+/** One step of a routine that a model took on. */
+export interface HandOverRow {
+  kind: "hand_over";
+  seq: number;
+  number: string;
+  sentence: string;
+  /** Why the step failed, if this is a repair. */
+  cause: string | null;
+  state: "working" | "done" | "failed";
+  /** What the model did. */
+  rows: Row[];
 }

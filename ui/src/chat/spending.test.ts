@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import type { EntryBody } from "../generated/protocol";
 import { clock, dollars, spendingOf } from "./spending";
-import { approved, asked, began, by, ended, finished, replied, started } from "./testLog";
+import { approved, asked, began, by, ended, finished, launched, replied, started } from "./testLog";
 
 const at = (...log: [number, EntryBody][]) =>
   spendingOf(log.map(([created_at, body], index) => ({ seq: index + 1, created_at, body })));
@@ -40,4 +40,11 @@ test("the time between a crash and its discovery is no work", () => {
 test("times and sums read well, however small or large", () => {
   expect([999, 65_000, 3_725_000].map(clock)).toEqual(["0:00", "1:05", "1:02:05"]);
   expect([0, 0.000_312, 0.045, 12.3].map(dollars)).toEqual(["$0.00", "$0.00031", "$0.045", "$12.30"]);
+});
+
+test("a routine uses no model until it hands a step over", () => {
+  const handedOver: EntryBody = { type: "step_handed_over", number: "1", sentence: "", cause: null };
+  expect(of(...launched)?.run.routine).toBe("alone");
+  expect(of(...launched, handedOver)?.run.routine).toBe("helped");
+  expect(of(...launched, handedOver, began)?.run.routine).toBeUndefined();
 });

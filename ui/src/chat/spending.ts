@@ -1,6 +1,7 @@
 // What a thread and its latest run have taken, as a pure function of the log.
 
 import type { Entry, Limits, Usage } from "../generated/protocol";
+import { ROUTINE_MODEL } from "./replay";
 
 export interface Spent extends Required<Usage> {
   /** Some call had no price, so `cost` is only a part of the whole. */
@@ -10,6 +11,8 @@ export interface Spent extends Required<Usage> {
 export interface RunSpent extends Spent {
   limits?: Limits;
   steps: number;
+  /** The run is a routine's, which by itself uses no model. */
+  routine?: "alone" | "helped";
   /** Up to the last entry. */
   workedMs: number;
   /** The time of the last entry, if the work has gone on since. */
@@ -36,12 +39,15 @@ export function spendingOf(log: Entry[]): Spending | undefined {
   for (const { created_at, body: outer } of log) {
     if (outer.type === "run_started") {
       run = { ...NOTHING, limits: outer.limits, steps: 0, workedMs: 0 };
+      if (outer.model === ROUTINE_MODEL) run.routine = "alone";
       asking = ended = false;
     }
     if (!run) continue;
     const body = outer.type === "subagent" ? outer.body : outer;
     if (body.type === "model_replied") run.steps += 1;
-    if ("usage" in body && body.usage) for (const total of [run, thread]) add(total, body.usage);
+    if (body.type === "step_handed_over") run.routine = "helped";
+    if ("usage" in body && body.usage && tokensOf(body.usage) > 0)
+      for (const total of [run, thread]) add(total, body.usage);
 
     // The log does not say when a takeover began, so the whole gap before its end is the person's.
     if (body.type !== "handed_back") run.workedMs += Math.max(0, created_at - (run.workingSince ?? created_at));
@@ -55,6 +61,8 @@ export function spendingOf(log: Entry[]): Spending | undefined {
   }
   return run && { run, thread };
 }
+
+export const tokensOf = ({ input_tokens, output_tokens }: Usage) => input_tokens + output_tokens;
 
 function add(total: Spent, { input_tokens, cached_tokens, output_tokens, cost }: Usage) {
   total.input_tokens += input_tokens;

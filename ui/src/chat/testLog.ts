@@ -40,3 +40,11 @@ export const ended = (status: RunStatus): EntryBody => ({ type: "run_finished", 
 
 export const began: EntryBody = { type: "run_started", model: "m", time_zone: "UTC" };
 export const by = (agent: number, body: EntryBody): EntryBody => ({ type: "subagent", agent, body });
+export const launched: EntryBody[] = [
+  {
+    type: "routine_started",
+    task: "Pay the bills",
+    launch: { name: "bills", values: {}, dry_run: false, trigger: "person", approved: false },
+  },
+  { type: "run_started", model: "Routine", time_zone: "UTC" },
+];

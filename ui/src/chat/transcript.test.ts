@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import type { EntryBody, QuestionKind, ReviewVerdict, TodoStatus } from "../generated/protocol";
 import type { Row } from "./rows";
-import { approved, asked, began, by, ended, finished, replied, said, started } from "./testLog";
+import { approved, asked, began, by, ended, finished, launched, replied, said, started } from "./testLog";
 import { transcribe } from "./transcript";
 
 function transcriptOf(...bodies: EntryBody[]) {
@@ -35,6 +35,10 @@ function outline(row: Row): string {
       return "handed back";
     case "ending":
       return row.status;
+    case "routine":
+      return `routine: ${row.launch.name}`;
+    case "hand_over":
+      return `step ${row.number} ${row.state}: [${row.rows.map(outline).join("; ")}]`;
   }
 }
 
@@ -279,4 +283,50 @@ test("a rewind drops findings but not the model, and a reply cites only earlier 
   expect([...findings.values()].map(({ quote }) => quote)).toEqual(["kept", "later"]);
   expect(rows).toMatchObject([{ citable: 1 }]);
   expect(model).toEqual(choice);
+});
+
+const handedOver: EntryBody = { type: "step_handed_over", number: "2", sentence: "Click Pay", cause: "It is gone." };
+const reported = (answer: string, deeds = 0): EntryBody => ({
+  type: "routine_finished",
+  answer,
+  readings: [],
+  files: [],
+  deeds,
+  repaired: false,
+});
+const step = (id: string) => [replied("", [id]), started(id), finished(id)];
+
+test("a model's part in a routine is enclosed, and only the routine gives the answer", () => {
+  const repairing = [...launched, ...step("a"), handedOver, ...step("b"), replied("Mended.")];
+  expect(transcriptOf(...launched).actor).toBe("routine");
+  expect(transcriptOf(...repairing).actor).toBe("model");
+  expect(
+    transcriptOf(...repairing)
+      .rows.map(outline)
+      .at(-1),
+  ).toBe("step 2 working: [Did b (done); remark: Mended.]");
+
+  const { rows, actor } = transcriptOf(
+    ...repairing,
+    { type: "step_returned", done: true },
+    ...step("c"),
+    reported("Paid."),
+    ended("done"),
+  );
+  expect(rows.map(outline)).toEqual([
+    "routine: bills",
+    "Did a (done)",
+    "step 2 done: [Did b (done); remark: Mended.]",
+    "Did c (done)",
+    "answer: Paid.",
+  ]);
+  expect(actor).toBeUndefined();
+});
+
+test("a routine's ending knows what it had done, and a later run with the model is no routine's", () => {
+  const cutOff = [...launched, handedOver, reported("", 1), ended("stopped")];
+  expect(transcriptOf(...cutOff).rows.map(outline)).toEqual(["routine: bills", "step 2 failed: []", "stopped"]);
+  expect(transcriptOf(...cutOff).ending?.routine).toEqual({ name: "bills", deeds: 1 });
+  expect(transcriptOf(...cutOff, said("Why?"), began).actor).toBeUndefined();
+  expect(transcriptOf(...cutOff, said("Why?"), began, ended("failed")).ending?.routine).toBeUndefined();
 });

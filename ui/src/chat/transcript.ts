@@ -2,6 +2,7 @@
 
 import type { Entry, ModelChoice, QuestionKind, Todo } from "../generated/protocol";
 import { Crew } from "./crew";
+import { Replay } from "./replay";
 import type { EndingRow, QuestionRow, RecordedFinding, ReplyRow, Row } from "./rows";
 import { Trail } from "./trail";
 
@@ -21,6 +22,10 @@ export interface Transcript {
   findings: Map<number, RecordedFinding>;
   /** The latest task is research, so what the model writes is never the answer itself. */
   research?: boolean;
+  /** A routine is under way, and acts by itself or has handed a step to a model. */
+  actor?: Replay["actor"];
+  /** The latest run is done, and there has been work in the browser that a routine could repeat. */
+  repeatable?: boolean;
 }
 
 /** For these, asking is all that the call does. */
@@ -34,6 +39,7 @@ export function transcribe(log: Entry[]): Transcript {
   const main = new Trail((callId) => carded.has(callId));
   const { rows } = main;
   const crew = new Crew(rows, (callId) => carded.has(callId));
+  const replay = new Replay(rows);
   const now: Transcript = { rows, findings: new Map(), model: latestChoice(log) };
   /** While it is, a message steers the task and does not begin another. */
   let underWay = false;
@@ -63,6 +69,7 @@ export function transcribe(log: Entry[]): Transcript {
 
   for (const { seq, created_at, body } of entries) {
     main.read(seq, body);
+    replay.read(seq, body);
     switch (body.type) {
       case "user_message":
         if (!underWay) shelveCompletedPlan(seq);
@@ -144,7 +151,7 @@ export function transcribe(log: Entry[]): Transcript {
         now.pending = draft = undefined;
         underWay = reviewing = false;
         if (body.status === "done") break;
-        now.ending = { kind: "ending", seq, status: body.status, error: body.error };
+        now.ending = { kind: "ending", seq, status: body.status, error: body.error, routine: replay.routine };
         rows.push(now.ending);
         break;
       case "file_presented":
@@ -173,7 +180,17 @@ export function transcribe(log: Entry[]): Transcript {
   else if (reviewing) now.doing = "review";
   else if (draft) now.doing = "answer";
   dropDraft();
+  replay.enclose();
+  now.actor = replay.actor;
+  now.repeatable = !underWay && !now.ending && rows.some(hasBrowsed);
   return now;
+}
+
+function hasBrowsed(row: Row): boolean {
+  if (row.kind !== "work") return false;
+  return row.items.some(
+    (item) => item.kind === "step" && item.outcome === "done" && item.call?.name.startsWith("browser_"),
+  );
 }
 
 /** A thread keeps its model even when the run that chose it is rewound. */

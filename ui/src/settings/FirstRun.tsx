@@ -3,7 +3,8 @@ import { Button } from "../controls/Button";
 import { ErrorNote } from "../controls/ErrorNote";
 import { Logo } from "../controls/Logo";
 import type { SettingsView } from "../generated/protocol";
-import { saveSettings } from "../state/actions";
+import { SampleOffer } from "../routines/SampleOffer";
+import { putOffModel, saveSettings } from "../state/actions";
 import { useAttempt } from "../state/useAttempt";
 import { ConnectionFields, savedConnection, testConnection, withConnection } from "./Connection";
 import "./FirstRun.css";
@@ -27,6 +28,7 @@ export function FirstRun({ view }: { view: SettingsView }) {
           <h1 className="display">Welcome to Errand</h1>
           <p>It does your web errands while you watch. First, choose the model that will do the thinking.</p>
         </header>
+        <SampleOffer lead="No model yet?" />
         <div className="first-run-card fields">
           <ConnectionFields
             view={view}
@@ -43,6 +45,9 @@ export function FirstRun({ view }: { view: SettingsView }) {
                 ? "Testing. A local model may take a minute to load."
                 : "Your tasks, and the pages that Errand reads, go to this service."}
             </p>
+            <Button tone="quiet" onClick={putOffModel}>
+              Not now
+            </Button>
             <Button type="submit" tone="primary" busy={connecting.busy} disabled={!ready}>
               Test and start
             </Button>

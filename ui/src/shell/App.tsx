@@ -8,7 +8,7 @@ import { FirstRun } from "../settings/FirstRun";
 import { SettingsDialog } from "../settings/SettingsDialog";
 import { openThread } from "../state/actions";
 import { toError } from "../state/errors";
-import { NEW_THREAD, useSession } from "../state/stores";
+import { NEW_THREAD, useRemembered, useSession } from "../state/stores";
 import { useTheme } from "./useTheme";
 import { Workspace } from "./Workspace";
 import "./App.css";
@@ -28,11 +28,12 @@ function Screen() {
   const view = useSession((session) => session.view);
   const startFailure = useSession((session) => session.startFailure);
   const section = useSession((session) => session.settingsSection);
+  const modelPutOff = useRemembered((remembered) => remembered.modelPutOff);
   useTheme(view?.settings.theme ?? "system");
 
   if (startFailure) return <Failure heading="Errand could not start" error={startFailure} />;
   if (!view) return null;
-  if (!view.configured) return <FirstRun view={view} />;
+  if (!view.configured && !modelPutOff) return <FirstRun view={view} />;
   return (
     <>
       <Workspace />

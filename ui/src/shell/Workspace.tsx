@@ -1,7 +1,8 @@
 import { Group, Panel, Separator, useDefaultLayout } from "react-resizable-panels";
 import { Chat } from "../chat/Chat";
+import { RoutinesPage } from "../routines/RoutinesPage";
 import { useShownView } from "../state/side";
-import { selectOpenThread, useMirror, useSession } from "../state/stores";
+import { selectOpenThread, useMirror, useRemembered, useSession } from "../state/stores";
 import { Sidebar } from "../threads/Sidebar";
 import { SidePanel } from "./SidePanel";
 import { useShortcuts } from "./shortcuts";
@@ -11,7 +12,8 @@ import "./Workspace.css";
 export function Workspace() {
   const thread = useMirror(selectOpenThread);
   const view = useShownView(thread);
-  const threadsShown = useSession((session) => session.threadsShown);
+  const threadsShown = useRemembered((remembered) => remembered.threadsShown);
+  const routinesShown = useSession((session) => session.routinesShown);
   const outer = useDefaultLayout({ id: "outer", panelIds: threadsShown ? ["threads", "main"] : ["main"] });
   const inner = useDefaultLayout({ id: "inner", panelIds: view ? ["chat", "side"] : ["chat"] });
   useShortcuts();
@@ -29,7 +31,7 @@ export function Workspace() {
       <Panel id="main" minSize={660}>
         <Group defaultLayout={inner.defaultLayout} onLayoutChanged={inner.onLayoutChanged}>
           <Panel id="chat" minSize={350}>
-            <Chat thread={thread} />
+            {routinesShown ? <RoutinesPage /> : <Chat thread={thread} />}
           </Panel>
           {view && (
             <>

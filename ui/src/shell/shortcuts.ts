@@ -2,9 +2,9 @@ import { useEffect } from "react";
 import { flushSync } from "react-dom";
 import { attachChosen } from "../files/attachments";
 import type { ThreadId } from "../generated/protocol";
-import { openSettings, openThread, perform, toggleThreads } from "../state/actions";
+import { openRoutines, openSettings, openThread, perform, toggleThreads } from "../state/actions";
 import { showSide, toggleSide } from "../state/side";
-import { NEW_THREAD, selectOpenThread, useMirror, useSession } from "../state/stores";
+import { NEW_THREAD, selectOpenThread, useMirror, useRemembered } from "../state/stores";
 import { COMPOSER_ID, focusField, SEARCH_ID } from "./focus";
 
 export const onMac = navigator.platform.startsWith("Mac");
@@ -26,11 +26,12 @@ const SHORTCUTS = {
   search: {
     key: "k",
     run() {
-      flushSync(() => useSession.setState({ threadsShown: true }));
+      flushSync(() => useRemembered.setState({ threadsShown: true }));
       focusField(SEARCH_ID);
     },
   },
   message: { key: "l", run: () => focusField(COMPOSER_ID) },
+  routines: { key: "r", run: () => openRoutines() },
   threads: { key: "b", run: toggleThreads },
   side: { key: "j", run: onceStarted(toggleSide) },
   files: { key: "e", run: onceStarted((thread) => showSide(thread, "files")) },

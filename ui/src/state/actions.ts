@@ -9,7 +9,15 @@ import { toError } from "./errors";
 import { applyEvent, applyLog, without } from "./mirror";
 import { optionsOf, passSwitchesTo } from "./modes";
 import { followEvent } from "./side";
-import { NEW_THREAD, type SettingsSection, selectOpenThread, useMirror, useRemembered, useSession } from "./stores";
+import {
+  NEW_THREAD,
+  type RoutinesPlace,
+  type SettingsSection,
+  selectOpenThread,
+  useMirror,
+  useRemembered,
+  useSession,
+} from "./stores";
 
 /** Events are applied in batches, as a fast model sends many more pieces than the screen can show. */
 const BATCH_MS = 25;
@@ -23,6 +31,7 @@ export async function start() {
     events.forEach(forgetWhatEnded);
     events.forEach(followEvent);
     events.forEach(countMemoryChange);
+    if (events.some(concernsRoutines)) countRoutinesChange();
   };
   try {
     // Events wait for the list, which would otherwise overwrite the newer ones.
@@ -39,7 +48,8 @@ export async function start() {
 
     const { lastOpen } = useRemembered.getState();
     const waiting = threads.find((summary) => summary.activity === "waiting");
-    const reopened = waiting ?? threads.find((summary) => lastOpen === null || summary.id === lastOpen);
+    const reopened =
+      waiting ?? threads.find(({ id, unattended }) => (lastOpen === null ? !unattended : id === lastOpen));
     if (reopened) openThread(reopened.id);
     useSession.setState({ view });
   } catch (thrown) {
@@ -57,7 +67,25 @@ function countMemoryChange({ type }: Event) {
   if (type === "memory_changed") useSession.setState(({ memoryVersion }) => ({ memoryVersion: memoryVersion + 1 }));
 }
 
+function concernsRoutines(event: Event): boolean {
+  if (event.type === "thread_changed") return event.summary.routine !== undefined;
+  return event.type === "routines_changed" || event.type === "batch_changed";
+}
+
+export function countRoutinesChange() {
+  useSession.setState(({ routinesVersion }) => ({ routinesVersion: routinesVersion + 1 }));
+}
+
+export function openRoutines(routinesPlace: RoutinesPlace = {}) {
+  useMirror.setState({ log: null });
+  useSession.setState({ routinesShown: true, routinesPlace });
+}
+
+export const putOffModel = () => useRemembered.setState({ modelPutOff: true });
+export const setUpModel = () => useRemembered.setState({ modelPutOff: false });
+
 export async function openThread(thread: ThreadId) {
+  useSession.setState({ routinesShown: false });
   const { log } = useMirror.getState();
   if (log?.thread === thread && log.loaded) return;
   useRemembered.setState({ lastOpen: thread });
@@ -112,7 +140,7 @@ export function setDraft(thread: ThreadId, text: string) {
 }
 
 export function toggleThreads() {
-  useSession.setState(({ threadsShown }) => ({ threadsShown: !threadsShown }));
+  useRemembered.setState(({ threadsShown }) => ({ threadsShown: !threadsShown }));
 }
 
 /** Reads the settings afresh, as a browser may have been installed since the last time. */

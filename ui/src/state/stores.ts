@@ -22,6 +22,12 @@ export type SettingsSection =
   | "tools"
   | "appearance";
 
+/** Where the Routines page stands: on the list, on one routine, or on one of its batches. */
+export interface RoutinesPlace {
+  routine?: string;
+  batch?: string;
+}
+
 interface Session {
   /** Null until the engine has answered. */
   view: SettingsView | null;
@@ -29,7 +35,6 @@ interface Session {
   /** A failure that has no better place on the screen. */
   notice: ErrandError | null;
   settingsSection: SettingsSection | null;
-  threadsShown: boolean;
   sides: Record<ThreadId, Side>;
   switches: Record<ThreadId, Partial<Switches>>;
   /** Null until first read. It holds no secret. */
@@ -38,6 +43,11 @@ interface Session {
   newThreadProfile: string | null;
   /** Counts the changes to what is remembered, so that whatever shows it reads it again. */
   memoryVersion: number;
+  /** The same for routines, with their schedules, runs and batches. */
+  routinesVersion: number;
+  /** The Routines page stands in place of the chat, and no thread is open. */
+  routinesShown: boolean;
+  routinesPlace: RoutinesPlace;
 }
 
 export const useSession = create<Session>(() => ({
@@ -45,12 +55,14 @@ export const useSession = create<Session>(() => ({
   startFailure: null,
   notice: null,
   settingsSection: null,
-  threadsShown: true,
   sides: {},
   switches: {},
   accounts: null,
   newThreadProfile: null,
   memoryVersion: 0,
+  routinesVersion: 0,
+  routinesShown: false,
+  routinesPlace: {},
 }));
 
 /** Stands for a thread that has no first message yet. */
@@ -62,14 +74,17 @@ const MAX_SAVED_DRAFT = 50_000;
 /** What outlives the window. */
 interface Remembered {
   lastOpen: ThreadId | null;
+  threadsShown: boolean;
   drafts: Record<ThreadId, string>;
+  /** The person went past the first screen with no model. */
+  modelPutOff: boolean;
 }
 
 export const useRemembered = create<Remembered>()(
-  persist((): Remembered => ({ lastOpen: null, drafts: {} }), {
+  persist((): Remembered => ({ lastOpen: null, threadsShown: true, drafts: {}, modelPutOff: false }), {
     name: "remembered",
-    partialize: ({ lastOpen, drafts }) => ({
-      lastOpen,
+    partialize: ({ drafts, ...rest }) => ({
+      ...rest,
       drafts: Object.fromEntries(Object.entries(drafts).filter(([, text]) => text.length <= MAX_SAVED_DRAFT)),
     }),
   }),

@@ -1,4 +1,4 @@
-import { KeyRound, PanelLeft, Search, Settings, SquarePen } from "lucide-react";
+import { Cpu, KeyRound, PanelLeft, Route, Search, Settings, SquarePen } from "lucide-react";
 import { type KeyboardEvent, useEffect, useState } from "react";
 import { Button, IconButton } from "../controls/Button";
 import { Logo } from "../controls/Logo";
@@ -6,9 +6,9 @@ import type { ThreadId } from "../generated/protocol";
 import { execute } from "../host/commands";
 import { COMPOSER_ID, focusField, SEARCH_ID } from "../shell/focus";
 import { keysFor } from "../shell/shortcuts";
-import { notify, openSettings, openThread, toggleThreads } from "../state/actions";
-import { NEW_THREAD, selectOpenThread, useMirror } from "../state/stores";
-import { groupByDay } from "./groups";
+import { notify, openRoutines, openSettings, openThread, setUpModel, toggleThreads } from "../state/actions";
+import { NEW_THREAD, selectOpenThread, useMirror, useSession } from "../state/stores";
+import { groupByDay, isListed } from "./groups";
 import { ThreadRow } from "./ThreadRow";
 import "./Sidebar.css";
 
@@ -16,6 +16,8 @@ const PAGE = 100;
 
 export function Sidebar() {
   const [search, setSearch] = useState("");
+  const routinesShown = useSession((session) => session.routinesShown);
+  const configured = useSession((session) => session.view?.configured);
 
   function startThread() {
     openThread(NEW_THREAD);
@@ -34,6 +36,11 @@ export function Sidebar() {
         <span>New errand</span>
         <kbd>{keysFor("newThread")}</kbd>
       </button>
+      <button type="button" className="sidebar-item" aria-current={routinesShown} onClick={() => openRoutines()}>
+        <Route />
+        <span>Routines</span>
+        <kbd>{keysFor("routines")}</kbd>
+      </button>
       <label className="sidebar-item">
         <Search />
         <input
@@ -49,6 +56,12 @@ export function Sidebar() {
         {!search && <kbd>{keysFor("search")}</kbd>}
       </label>
       <ThreadList search={search.trim()} />
+      {!configured && (
+        <button type="button" className="sidebar-item" data-tone="accent" onClick={setUpModel}>
+          <Cpu />
+          <span>Set up a model</span>
+        </button>
+      )}
       <button type="button" className="sidebar-item" onClick={() => openSettings("logins")}>
         <KeyRound />
         <span>Logins</span>
@@ -68,7 +81,9 @@ function ThreadList({ search }: { search: string }) {
   const matches = useMatches(search);
   const now = useNow();
   const [limit, setLimit] = useState(PAGE);
-  const listed = Object.values(threads).filter(({ id }) => !matches || matches.has(id));
+  const listed = Object.values(threads).filter(
+    (summary) => isListed(summary, open) && (matches?.has(summary.id) ?? true),
+  );
   const shown = listed.sort((a, b) => b.updated_at - a.updated_at).slice(0, limit);
   // The list is one Tab stop. The arrow keys move within it.
   const tabStop = shown.find(({ id }) => id === open) ?? shown[0];

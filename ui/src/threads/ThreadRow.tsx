@@ -1,4 +1,4 @@
-import { Download, Ellipsis, FileJson, Pencil, Trash2 } from "lucide-react";
+import { Download, Ellipsis, FileJson, Pencil, Route, Trash2 } from "lucide-react";
 import { DropdownMenu } from "radix-ui";
 import { type KeyboardEvent, memo, useEffect, useRef, useState } from "react";
 import { flushSync } from "react-dom";
@@ -8,8 +8,9 @@ import { Spinner } from "../controls/Spinner";
 import { isComposing } from "../controls/TextArea";
 import type { ExportFormat, ThreadSummary } from "../generated/protocol";
 import { exportThread } from "../host/files";
+import { SaveDialog } from "../routines/SaveDialog";
 import { COMPOSER_ID, focusField } from "../shell/focus";
-import { notify, openThread, perform } from "../state/actions";
+import { notify, openRoutines, openThread, perform } from "../state/actions";
 import "./ThreadRow.css";
 
 interface ThreadRowProps {
@@ -19,7 +20,7 @@ interface ThreadRowProps {
 }
 
 export const ThreadRow = memo(function ThreadRow({ summary, open, tabStop }: ThreadRowProps) {
-  const [mode, setMode] = useState<"plain" | "menu" | "renaming" | "deleting">("plain");
+  const [mode, setMode] = useState<"plain" | "menu" | "renaming" | "saving" | "deleting">("plain");
   const button = useRef<HTMLButtonElement>(null);
   const tabIndex = tabStop ? 0 : -1;
   const finish = () => setMode("plain");
@@ -53,6 +54,7 @@ export const ThreadRow = memo(function ThreadRow({ summary, open, tabStop }: Thr
           setMode("menu");
         }}
       >
+        {summary.routine && <Route className="thread-routine" role="img" aria-label="Routine" />}
         <bdi className="truncate">{summary.title}</bdi>
         {summary.activity === "running" && (
           <span role="img" aria-label="Running" className="thread-running">
@@ -83,6 +85,16 @@ export const ThreadRow = memo(function ThreadRow({ summary, open, tabStop }: Thr
             <DropdownMenu.Item className="menu-item" onSelect={() => setMode("renaming")}>
               <Pencil /> Rename <kbd>F2</kbd>
             </DropdownMenu.Item>
+            {summary.routine && (
+              <DropdownMenu.Item className="menu-item" onSelect={() => openRoutines({ routine: summary.routine })}>
+                <Route /> Open the routine
+              </DropdownMenu.Item>
+            )}
+            {!summary.routine && summary.activity === "idle" && (
+              <DropdownMenu.Item className="menu-item" onSelect={() => setMode("saving")}>
+                <Route /> Save as routine
+              </DropdownMenu.Item>
+            )}
             <DropdownMenu.Item className="menu-item" onSelect={() => save("html")}>
               <Download /> Export as a page
             </DropdownMenu.Item>
@@ -96,6 +108,7 @@ export const ThreadRow = memo(function ThreadRow({ summary, open, tabStop }: Thr
         </DropdownMenu.Portal>
       </DropdownMenu.Root>
       {mode === "renaming" && <RenameField summary={summary} leave={() => button.current?.focus()} onDone={finish} />}
+      {mode === "saving" && <SaveDialog thread={summary.id} onClose={closeDialog} />}
       {mode === "deleting" && <DeleteDialog summary={summary} onDone={closeDialog} />}
     </li>
   );

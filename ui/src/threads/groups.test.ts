@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { groupByDay } from "./groups";
+import type { ThreadSummary } from "../generated/protocol";
+import { groupByDay, isListed } from "./groups";
 
 function groupsOf(now: string, ...times: string[]) {
   const threads = times.map((id) => ({
@@ -24,4 +25,12 @@ test("days end at local midnight, not 24 hours back", () => {
 
 test("a time ahead of the clock is today, and empty groups are left out", () => {
   expect(groupsOf("2026-03-01T12:00", "2026-03-02T09:00")).toEqual([["Today", "2026-03-02T09:00"]]);
+});
+
+test("a thread that nobody started is listed only while it waits or is open", () => {
+  const unattended = { id: "a", unattended: true, activity: "running" } as ThreadSummary;
+  expect(isListed(unattended, "b")).toBe(false);
+  expect(isListed(unattended, "a")).toBe(true);
+  expect(isListed({ ...unattended, activity: "waiting" }, "b")).toBe(true);
+  expect(isListed({ ...unattended, unattended: undefined }, "b")).toBe(true);
 });

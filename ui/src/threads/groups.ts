@@ -1,4 +1,4 @@
-import type { ThreadSummary } from "../generated/protocol";
+import type { ThreadId, ThreadSummary } from "../generated/protocol";
 
 export interface ThreadGroup {
   name: "Today" | "Yesterday" | "Older";
@@ -16,4 +16,9 @@ export function groupByDay(threads: ThreadSummary[], now: Date): ThreadGroup[] {
     { name: "Older", threads: between(-Infinity, midnight(1)) },
   ];
   return groups.filter((group) => group.threads.length > 0);
+}
+
+/** Schedules and batches make threads by the hundred, which their routine's history lists instead. */
+export function isListed({ id, unattended, activity }: ThreadSummary, open: ThreadId): boolean {
+  return !unattended || activity === "waiting" || id === open;
 }

@@ -1,0 +1,75 @@
+// What sets a routine's run apart from the agent's in the chat.
+
+import { ArrowLeft, Route, Sparkles } from "lucide-react";
+import type { ReactNode } from "react";
+import { Button } from "../controls/Button";
+import { Sentence } from "../routines/Sentence";
+import { labelOf, TRIGGERS } from "../routines/words";
+import { openRoutines } from "../state/actions";
+import { useSession } from "../state/stores";
+import type { HandOverRow, RoutineRow } from "./rows";
+import "./Routine.css";
+
+export function RoutineStart({
+  launch: { name, values, dry_run, trigger },
+  task,
+}: Pick<RoutineRow, "launch" | "task">) {
+  const place = useSession((session) => session.routinesPlace);
+  const fromBatch = trigger === "batch" && place.routine === name && place.batch !== undefined;
+  return (
+    <article className="routine-start" aria-label="Routine">
+      <header>
+        <h2>
+          <Route /> {dry_run ? "Dry run of a routine" : "Routine"}
+          {trigger !== "person" && ` · ${TRIGGERS[trigger]}`}
+        </h2>
+        <Button
+          tone="quiet"
+          icon={fromBatch ? ArrowLeft : undefined}
+          onClick={() => openRoutines(fromBatch ? place : { routine: name })}
+        >
+          {fromBatch ? "Back to the batch" : "Open the routine"}
+        </Button>
+      </header>
+      <p dir="auto">
+        <Sentence text={task || name} values={values} />
+      </p>
+      {Object.keys(values).length > 0 && (
+        <dl>
+          {Object.entries(values).map(([parameter, value]) => (
+            <div key={parameter}>
+              <dt>{labelOf(parameter)}</dt>
+              <dd dir="auto">{value}</dd>
+            </div>
+          ))}
+        </dl>
+      )}
+      <p className="hint">
+        {dry_run
+          ? "It stops before the first step that has consequences."
+          : "Errand repeats saved steps. No model decides them."}
+      </p>
+    </article>
+  );
+}
+
+const RETURNS = { done: "The routine took over again.", failed: "The model did not finish this step." };
+
+export function HandOver({ number, sentence, cause, state, children }: HandOverRow & { children: ReactNode }) {
+  const heading = cause === null ? `The model does step ${number}` : `The model repairs step ${number}`;
+  return (
+    <section className="hand-over" aria-label={heading}>
+      <header>
+        <h2>
+          <Sparkles /> {heading}
+        </h2>
+        <p>
+          <Sentence text={sentence} />
+        </p>
+        {cause && <p className="hint">{cause}</p>}
+      </header>
+      {children}
+      {state !== "working" && <p className="hint">{RETURNS[state]}</p>}
+    </section>
+  );
+}

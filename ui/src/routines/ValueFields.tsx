@@ -1,0 +1,62 @@
+// A routine's parameters, to read and to fill in.
+
+import { LinesField, TextField } from "../controls/fields";
+import type { ParameterInfo } from "../generated/protocol";
+import { without } from "../state/mirror";
+import type { Values } from "./requests";
+import { Sentence } from "./Sentence";
+import { labelOf } from "./words";
+import "./ValueFields.css";
+
+export function Defaults({ parameters }: { parameters: ParameterInfo[] }) {
+  return (
+    <dl className="defaults">
+      {parameters.map(({ name, default: usual, today }) => (
+        <div key={name}>
+          <dt>
+            <Sentence text={`{${name}}`} />
+          </dt>
+          <dd dir="auto">
+            {usual || <span className="hint">Empty</span>}
+            {today !== usual && <span className="hint"> · today, {today}</span>}
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+interface ValueFieldsProps {
+  parameters: ParameterInfo[];
+  /** Only those that differ from their default, so that the others go on following the file. */
+  values: Values;
+  onChange: (values: Values) => void;
+}
+
+export function ValueFields({ parameters, values, onChange }: ValueFieldsProps) {
+  return parameters.map((parameter) => {
+    const { name, default: usual } = parameter;
+    const value = values[name] ?? usual;
+    const shared = { label: labelOf(name), hint: hintFor(parameter, value) };
+    const change = (text: string) => onChange(text === usual ? without(values, name) : { ...values, [name]: text });
+    // A field of one line would drop the line breaks.
+    return usual.includes("\n") ? (
+      <LinesField
+        key={name}
+        {...shared}
+        rows={4}
+        placeholder=""
+        lines={value.split("\n")}
+        onChange={(lines) => change(lines.join("\n"))}
+      />
+    ) : (
+      <TextField key={name} {...shared} dir="auto" value={value} onChange={({ target }) => change(target.value)} />
+    );
+  });
+}
+
+function hintFor({ default: usual, is_date, today }: ParameterInfo, value: string): string {
+  const comesTo = today === usual ? "" : `Today, “${usual}” is ${today}. `;
+  if (is_date) return `${comesTo}Write a date, or words such as “first day of last month”.`;
+  return value === usual || !usual || usual.length > 80 ? comesTo : `The default is “${usual}”.`;
+}
