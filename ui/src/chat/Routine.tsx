@@ -47,7 +47,7 @@ export function RoutineStart({
       <p className="hint">
         {dry_run
           ? "It stops before the first step that has consequences."
-          : "Errand repeats saved steps. No model decides them."}
+          : "These steps are saved ones. No model chooses them, except where it says so."}
       </p>
     </article>
   );

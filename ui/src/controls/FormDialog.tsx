@@ -1,4 +1,4 @@
-import type { ReactNode, SubmitEvent } from "react";
+import { type ReactNode, type SubmitEvent, useEffect, useRef } from "react";
 import type { ErrandError } from "../generated/protocol";
 import { Button } from "./Button";
 import { Dialog } from "./Dialog";
@@ -23,6 +23,10 @@ interface FormDialogProps {
 /** Its fields scroll, while its heading, its failure and its buttons stay in sight. */
 export function FormDialog(props: FormDialogProps) {
   const { heading, lead, className = "", action, tone = "primary", disabled, attempt, onClose, children } = props;
+  const body = useRef<HTMLDivElement>(null);
+
+  // Left to itself, the platform may give the focus to the part that scrolls.
+  useEffect(() => body.current?.querySelector<HTMLElement>("input, select, textarea")?.focus(), []);
 
   function submit(event: SubmitEvent) {
     event.preventDefault();
@@ -36,7 +40,9 @@ export function FormDialog(props: FormDialogProps) {
           <h2>{heading}</h2>
           {lead && <p>{lead}</p>}
         </header>
-        <div className="form-dialog-body fields">{children}</div>
+        <div ref={body} className="form-dialog-body fields">
+          {children}
+        </div>
         <footer>
           {attempt.error && <ErrorNote error={attempt.error} />}
           <div className="button-row">

@@ -26,7 +26,12 @@ export function Folder({ routine: { name, folder } }: { routine: RoutineInfo }) 
       </p>
       {error && <ErrorNote error={error} />}
       <div className="button-row">
-        <Button onClick={() => run(chooseFolder(), (chosen) => chosen && set(chosen))}>Choose a folder</Button>
+        <Button
+          aria-label={folder ? "Change the folder" : undefined}
+          onClick={() => run(chooseFolder(), (chosen) => chosen && set(chosen))}
+        >
+          {folder ? "Change" : "Choose a folder"}
+        </Button>
         {folder && (
           <>
             <Button tone="quiet" aria-label="Show the folder" onClick={() => run(showRoutineFolder(name))}>

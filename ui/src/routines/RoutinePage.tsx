@@ -125,9 +125,9 @@ function Body({ routine, onEdit }: { routine: RoutineInfo; onEdit: () => void })
         </div>
         <div className="routine-cards">
           {schedules.error && <ErrorNote error={schedules.error} />}
-          {schedules.value && <SchedulePart routine={routine} info={schedule} />}
+          {schedules.value && (schedule || !fault) && <SchedulePart routine={routine} info={schedule} />}
           <Approvals routine={routine} />
-          <Batches routine={routine} />
+          {!fault && <Batches routine={routine} />}
           <Folder routine={routine} />
         </div>
       </div>

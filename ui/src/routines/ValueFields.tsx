@@ -56,7 +56,7 @@ export function ValueFields({ parameters, values, onChange }: ValueFieldsProps) 
 }
 
 function hintFor({ default: usual, is_date, today }: ParameterInfo, value: string): string {
-  const comesTo = today === usual ? "" : `Today, “${usual}” is ${today}. `;
-  if (is_date) return `${comesTo}Write a date, or words such as “first day of last month”.`;
-  return value === usual || !usual || usual.length > 80 ? comesTo : `The default is “${usual}”.`;
+  if (value === usual && today !== usual) return `Today that is ${today}. Write a date, or other such words.`;
+  if (is_date) return "Write a date, or words such as “first day of last month”.";
+  return value === usual || !usual || usual.length > 80 ? "" : `The default is “${usual}”.`;
 }

@@ -16,7 +16,7 @@ import "./Batches.css";
 const AT_FIRST = 3;
 
 /** A routine's batches, and the way to a new one. */
-export function Batches({ routine: { name, outline, fault } }: { routine: RoutineInfo }) {
+export function Batches({ routine: { name, outline } }: { routine: RoutineInfo }) {
   const { value: batches = [], error: unread } = useBatches(name);
   const [limit, setLimit] = useState(AT_FIRST);
   const { run, busy, error = unread } = useAttempt();
@@ -26,15 +26,13 @@ export function Batches({ routine: { name, outline, fault } }: { routine: Routin
 
   return (
     <Part heading="Batches">
-      {!fault && (
-        <p>
-          {columns ? (
-            <Sentence text={`Run it for each row of a CSV or XLSX file with these columns: ${columns}`} />
-          ) : (
-            "A batch fills in parameters from a spreadsheet. This routine has none; add one in its file."
-          )}
-        </p>
-      )}
+      <p>
+        {columns ? (
+          <Sentence text={`Run it for each row of a CSV or XLSX file with these columns: ${columns}`} />
+        ) : (
+          "A batch fills in parameters from a spreadsheet. This routine has none; add one in its file."
+        )}
+      </p>
       <ul className="batches">
         {batches.slice(0, limit).map((batch) => (
           <li key={batch.id}>

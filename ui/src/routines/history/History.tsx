@@ -13,7 +13,13 @@ import "./History.css";
 
 const [AT_FIRST, PAGE] = [10, 100];
 
-export function History({ routine: { name, outline }, schedule }: { routine: RoutineInfo; schedule?: Schedule }) {
+export function History({
+  routine: { name, outline, fault },
+  schedule,
+}: {
+  routine: RoutineInfo;
+  schedule?: Schedule;
+}) {
   const { value: runs, error } = useRuns(name);
   const [limit, setLimit] = useState(AT_FIRST);
   const [plotted, setPlotted] = useState<string>();
@@ -39,7 +45,9 @@ export function History({ routine: { name, outline }, schedule }: { routine: Rou
     <Part heading="History" aside={choice}>
       {error && <ErrorNote error={error} />}
       {series && <Plot series={series} threshold={condition && "number" in condition ? condition.number : undefined} />}
-      {runs?.length === 0 && <p className="hint">It has not run yet. Press Run, or Dry run to try it safely.</p>}
+      {runs?.length === 0 && (
+        <p className="hint">It has not run yet. {!fault && "Press Run, or Dry run to try it safely."}</p>
+      )}
       <ol className="runs">
         {runs?.slice(0, limit).map((run) => (
           <Run key={run.thread} run={run} />
