@@ -18,7 +18,7 @@ export function Defaults({ parameters }: { parameters: ParameterInfo[] }) {
           </dt>
           <dd dir="auto">
             {usual || <span className="hint">Empty</span>}
-            {today !== usual && <span className="hint"> · today, {today}</span>}
+            {today && today !== usual && <span className="hint"> · today, {today}</span>}
           </dd>
         </div>
       ))}
@@ -56,7 +56,8 @@ export function ValueFields({ parameters, values, onChange }: ValueFieldsProps) 
 }
 
 function hintFor({ default: usual, is_date, today }: ParameterInfo, value: string): string {
-  if (value === usual && today !== usual) return `Today that is ${today}. Write a date, or other such words.`;
+  if (is_date && today && value === usual && today !== usual)
+    return `Today that is ${today}. Write a date, or other such words.`;
   if (is_date) return "Write a date, or words such as “first day of last month”.";
   return value === usual || !usual || usual.length > 80 ? "" : `The default is “${usual}”.`;
 }

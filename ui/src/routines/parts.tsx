@@ -71,10 +71,17 @@ export function Part({ heading, aside, children }: { heading: string; aside?: Re
   );
 }
 
-/** A run outlasts its thread. */
-export function ThreadLink({ thread, label, children }: { thread: ThreadId; label?: string; children: ReactNode }) {
+interface ThreadLinkProps {
+  thread: ThreadId;
+  label?: string;
+  /** Stands in its place once the thread is deleted, which its run outlasts. */
+  gone?: string;
+  children: ReactNode;
+}
+
+export function ThreadLink({ thread, label, gone = "Thread deleted", children }: ThreadLinkProps) {
   const exists = useMirror((mirror) => thread in mirror.threads);
-  if (!exists) return <span className="thread-gone hint">Thread deleted</span>;
+  if (!exists) return <span className="thread-gone hint">{gone}</span>;
   return (
     <Button tone="quiet" aria-label={label} onClick={() => openThread(thread)}>
       {children}

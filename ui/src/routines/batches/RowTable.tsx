@@ -118,7 +118,7 @@ export function RowTable({ columns, rows, unticked, onUntick }: RowTableProps) {
                     <td data-column="result">{note || outputInWords(row)}</td>
                     <td data-column="thread">
                       {thread && (
-                        <ThreadLink thread={thread} label={`Open row ${number}`}>
+                        <ThreadLink thread={thread} label={`Open row ${number}`} gone="Deleted">
                           {state === "needs_person" ? "Answer" : "Open"}
                         </ThreadLink>
                       )}
