@@ -1,9 +1,17 @@
-//! The practice shop, and the sample routine that runs on it.
+//! The practice shop: its pages, how the engine serves it, and the sample routine.
 
+use std::net::TcpListener;
+
+use errand_protocol::{Answer, Outcome};
 use errand_shop::{Deed, Design, Money, PASSWORD, Shop, USERNAME};
+use errand_tests::cli::{Home, eventually};
+use errand_tests::model::{Reply, ScriptedModel};
 use errand_tests::shop;
 use jiff::civil::date;
 use reqwest::{Client, Response, StatusCode, header, redirect};
+use serde_json::json;
+
+use crate::harness::{App, navigate, outcomes};
 
 /// Speaks plain HTTP to a shop, and follows no redirect.
 struct Visitor {
@@ -133,4 +141,79 @@ async fn the_shop_records_what_was_done_and_nothing_that_it_refused() {
         Deed::Subscribed { email: "desk@shop.example".into() },
     ];
     assert_eq!(shop.deeds(), expected);
+}
+
+#[tokio::test]
+async fn every_redesign_changes_every_page_that_an_errand_uses() {
+    let shop = shop::start().await;
+    let (stranger, visitor) = (Visitor::of(shop.origin()), Visitor::signed_in(&shop).await);
+    let pages = async || {
+        let mut pages = vec![stranger.read("/sign-in").await];
+        for path in ["/", "/orders", "/orders/PS-1016", "/products", "/products/desk-lamp", "/account"] {
+            pages.push(visitor.read(path).await);
+        }
+        pages.iter().map(|page| page.split_once("<body>").unwrap().1.to_owned()).collect::<Vec<_>>()
+    };
+    let own = pages().await;
+    for redesign in shop::REDESIGNS {
+        shop.set_design(redesign.design());
+        assert!(pages().await.iter().zip(&own).all(|(new, old)| new != old), "{}", redesign.name);
+    }
+}
+
+/// Listens at the origin as another program would, once the shop has left it.
+async fn take(origin: &str) -> TcpListener {
+    let bind = || TcpListener::bind(origin.trim_start_matches("http://")).ok();
+    eventually("the shop to close", bind).await
+}
+
+#[tokio::test]
+async fn a_home_has_one_shop_which_keeps_its_port_until_that_is_taken() {
+    let home = Home::new();
+    let (first, second) = (home.engine(), home.engine());
+    let (one, other) = tokio::join!(first.serve_practice_shop(), second.serve_practice_shop());
+    let origin = one.unwrap().origin;
+    assert_eq!(other.unwrap().origin, origin);
+    tokio::join!(first.shutdown(), second.shutdown());
+    drop(take(&origin).await);
+
+    let later = home.engine();
+    assert_eq!(later.serve_practice_shop().await.unwrap().origin, origin);
+    assert!(Visitor::of(origin.clone()).read("/").await.contains("practice shop"));
+    later.shutdown().await;
+
+    let (_squatter, last) = (take(&origin).await, home.engine());
+    let moved = last.serve_practice_shop().await.unwrap().origin;
+    assert_ne!(moved, origin);
+    assert!(Visitor::of(moved).read("/").await.contains("practice shop"));
+    last.shutdown().await;
+}
+
+#[tokio::test]
+async fn the_practice_login_needs_no_keyring_and_is_offered_only_at_the_shop_that_errand_serves() {
+    let login = || Reply::call("browser_login", json!({}));
+    let (home, lookalike) = (Home::new(), shop::start().await);
+    let server = home.engine();
+    let origin = server.serve_practice_shop().await.unwrap().origin;
+    let (own, other) = (format!("{origin}/orders"), format!("{}/orders", lookalike.origin()));
+    let script = [navigate(&other), login(), navigate(&own), login(), Reply::text("Signed in.")];
+    let model = ScriptedModel::play(script.into_iter().chain([navigate(&own), login(), Reply::text("No.")])).await;
+    let home = home.with(model.environment());
+    let app = App::open(&home);
+
+    let thread = app.start(&format!("Sign in at {other} and {own}")).await;
+    app.answer(&thread, Answer::Approved).await;
+    app.done(&thread).await;
+    let log = app.log(&thread).await;
+    assert_eq!(outcomes(&log), [Outcome::Done, Outcome::Failed, Outcome::Done, Outcome::Done]);
+    let log = format!("{log:?}");
+    assert!(log.contains("No login is saved") && log.contains("PS-1016") && !log.contains(PASSWORD), "{log}");
+    assert_eq!(home.store().logins().unwrap(), []);
+
+    server.shutdown().await;
+    let port = take(&origin).await.local_addr().unwrap().port();
+    let _impostor = Shop::start(port, Design::default(), date(2027, 1, 1)).await.unwrap();
+    let log = app.log(&app.complete(&format!("Sign in at {own}")).await).await;
+    assert_eq!(outcomes(&log), [Outcome::Done, Outcome::Failed]);
+    app.quit().await;
 }

@@ -13,8 +13,8 @@ use errand_vault::{LoginSecrets, Redactor};
 use parking_lot::Mutex;
 use url::Url;
 
-use crate::logins;
 use crate::sign_ins::{Depth, Holdings, Safe};
+use crate::{logins, practice};
 
 pub(crate) struct Desk {
     pub(crate) context: Context,
@@ -108,11 +108,16 @@ impl Desk {
 #[async_trait]
 impl Accounts for Desk {
     fn logins(&self) -> Result<Vec<Login>, Error> {
-        self.store.logins()
+        let practice = self.context.url().and_then(|page| practice::login(self.store.home(), &page));
+        Ok(practice.into_iter().chain(self.store.logins()?).collect())
     }
 
     async fn unlock(&self, login: &Login) -> Result<LoginSecrets, Error> {
-        let secrets = logins::read(&login.id).await?.ok_or_else(|| {
+        let secrets = match login.id.as_str() {
+            practice::LOGIN_ID => Some(practice::secrets()),
+            saved => logins::read(saved).await?,
+        };
+        let secrets = secrets.ok_or_else(|| {
             let cause = "The password of that login is no longer in the keyring.";
             Error::new(ErrorCode::Keyring, cause, "It can be entered again on the Logins page.")
         })?;
