@@ -1,5 +1,6 @@
 //! The `errand` command: its arguments, and the exit code of each outcome.
 
+mod completions;
 mod doctor;
 mod export;
 mod follow;
@@ -17,6 +18,7 @@ mod threads;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand, ValueEnum};
+use errand_engine::{Environment, logbook};
 use errand_protocol::{ApproveMode, Error, ErrorCode};
 use tokio::runtime::Builder;
 
@@ -62,6 +64,8 @@ enum Command {
         #[arg(long, value_name = "MODE")]
         approve: Option<Approve>,
     },
+    /// Print the script with which a shell completes these commands.
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -96,7 +100,9 @@ enum Exit {
 }
 
 fn main() -> ExitCode {
+    logbook::keep("errand", &Environment::from_process());
     let exit = execute(Arguments::parse().command).unwrap_or_else(|error| {
+        logbook::failure(&error);
         output::failure(&error);
         match error.code {
             ErrorCode::InvalidInput | ErrorCode::NotFound => Exit::Usage,
@@ -122,6 +128,7 @@ fn execute(command: Command) -> Result<Exit, Error> {
             Command::Login(action) => login::perform(action).await,
             Command::Routine(action) => routine::perform(action).await,
             Command::Memory(arguments) => memory::perform(arguments).await,
+            Command::Completions { shell } => Ok(completions::print(shell)),
             Command::Doctor => Ok(doctor::examine().await),
             Command::Mcp { approve } => mcp::serve(approve.map(Into::into)).await,
         }

@@ -21,7 +21,12 @@ impl Engine {
     }
 
     /// A value for every parameter, as a run today would use it. It names an unknown parameter or a bad date.
-    pub(crate) fn routine_values(&self, _name: &str, _values: &Values, _today: jiff::civil::Date) -> Result<Values, Error> {
+    pub(crate) fn routine_values(
+        &self,
+        _name: &str,
+        _values: &Values,
+        _today: jiff::civil::Date,
+    ) -> Result<Values, Error> {
         Err(Error::new(errand_protocol::ErrorCode::Internal, "This is not built yet.", ""))
     }
 
