@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use errand_engine::Engine;
+use errand_engine::{Engine, logbook};
 use errand_protocol::{Command, Error, Event, Response, ThreadId};
 use tauri::State;
 use tauri::ipc::{Channel, InvokeResponseBody};
@@ -35,7 +35,7 @@ impl Bridge {
 
 #[tauri::command]
 pub(crate) async fn execute(bridge: State<'_, Bridge>, command: Command) -> Result<Response, Error> {
-    bridge.engine()?.execute(command).await
+    bridge.engine()?.execute(command).await.inspect_err(logbook::failure)
 }
 
 /// A page subscribes once, as it loads, so this ends whatever an earlier page was being sent.

@@ -10,7 +10,7 @@ use tauri::{Manager, State, Url, WebviewWindow, Wry, ipc};
 use tauri_plugin_dialog::{DialogExt, FileDialogBuilder, FilePath};
 
 use crate::bridge::Bridge;
-use crate::openable;
+use crate::{openable, platform};
 
 #[tauri::command]
 pub(crate) async fn choose_files(window: WebviewWindow) -> Result<Vec<PathBuf>, Error> {
@@ -24,14 +24,10 @@ pub(crate) async fn choose_folder(window: WebviewWindow) -> Result<Option<PathBu
     blocking(|| Ok(dialog.blocking_pick_folder().and_then(on_disk))).await
 }
 
-/// The files on the clipboard, which WebKitGTK hides from the page. Not being async, it runs on GTK's thread.
+/// Not being async, it runs on the main thread.
 #[tauri::command]
 pub(crate) fn copied_files() -> Vec<PathBuf> {
-    #[cfg(target_os = "linux")]
-    let addresses = gtk::Clipboard::get(&gtk::gdk::SELECTION_CLIPBOARD).wait_for_uris();
-    #[cfg(not(target_os = "linux"))]
-    let addresses: [String; 0] = [];
-    addresses.iter().filter_map(|address| Url::parse(address).ok()?.to_file_path().ok()).collect()
+    platform::copied_addresses().iter().filter_map(|address| Url::parse(address).ok()?.to_file_path().ok()).collect()
 }
 
 /// The size of a file that is about to be attached, so that a refusal need not wait for the message.
@@ -114,7 +110,15 @@ pub(crate) async fn export_thread(
 
 #[tauri::command]
 pub(crate) async fn open_file(bridge: State<'_, Bridge>, thread: ThreadId, path: String) -> Result<(), Error> {
-    let file = bridge.engine()?.locate_file(&thread, &path)?;
+    open(bridge.engine()?.locate_file(&thread, &path)?).await
+}
+
+#[tauri::command]
+pub(crate) async fn show_in_folder(bridge: State<'_, Bridge>, thread: ThreadId, path: String) -> Result<(), Error> {
+    reveal(bridge.engine()?.locate_file(&thread, &path)?).await
+}
+
+pub(crate) async fn open(file: PathBuf) -> Result<(), Error> {
     blocking(move || {
         if let Some(why) = openable::objection(&file) {
             let cause = format!("Errand does not open {}, because {why}.", name_of(&file));
@@ -126,34 +130,33 @@ pub(crate) async fn open_file(bridge: State<'_, Bridge>, thread: ThreadId, path:
     .await
 }
 
-#[tauri::command]
-pub(crate) async fn show_in_folder(bridge: State<'_, Bridge>, thread: ThreadId, path: String) -> Result<(), Error> {
-    let file = bridge.engine()?.locate_file(&thread, &path)?;
+pub(crate) async fn reveal(file: PathBuf) -> Result<(), Error> {
     blocking(move || {
         let shown = tauri_plugin_opener::reveal_item_in_dir(&file).or_else(|error| match file.parent() {
             // Not every Linux file manager can point at a file. On macOS, opening a folder may start it as an app.
             Some(folder) if cfg!(target_os = "linux") => tauri_plugin_opener::open_path(folder, None::<&str>),
             _ => Err(error),
         });
-        shown.map_err(|error| failed(&file, "shown", error, "Use Save as to put it where you can find it."))
+        let next_step = format!("Look for it at {}.", file.display());
+        shown.map_err(|error| failed(&file, "shown", error, &next_step))
     })
     .await
 }
 
-fn dialog(window: &WebviewWindow, title: &str) -> FileDialogBuilder<Wry> {
+pub(crate) fn dialog(window: &WebviewWindow, title: &str) -> FileDialogBuilder<Wry> {
     window.dialog().file().set_parent(window).set_title(title)
 }
 
-fn save_dialog(window: &WebviewWindow, name: String) -> FileDialogBuilder<Wry> {
+pub(crate) fn save_dialog(window: &WebviewWindow, name: String) -> FileDialogBuilder<Wry> {
     let folder = window.path().download_dir().or_else(|_| window.path().home_dir());
     dialog(window, "Save as").set_directory(folder.unwrap_or_default()).set_file_name(name)
 }
 
-fn on_disk(chosen: FilePath) -> Option<PathBuf> {
+pub(crate) fn on_disk(chosen: FilePath) -> Option<PathBuf> {
     chosen.into_path().ok()
 }
 
-fn name_of(path: &Path) -> String {
+pub(crate) fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
 }
 
@@ -165,7 +168,9 @@ fn failed(file: &Path, deed: &str, error: impl Display, next_step: &str) -> Erro
     Error::new(ErrorCode::Storage, format!("{} could not be {deed}: {error}.", name_of(file)), next_step)
 }
 
-async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T, Error> + Send + 'static) -> Result<T, Error> {
+pub(crate) async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T, Error> + Send + 'static,
+) -> Result<T, Error> {
     let ended = |error| Error::new(ErrorCode::Internal, format!("The desktop did not answer: {error}."), "Try again.");
     tokio::task::spawn_blocking(work).await.map_err(ended)?
 }

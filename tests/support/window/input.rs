@@ -71,7 +71,7 @@ impl Desktop {
     }
 
     /// What it prints, if it succeeds.
-    fn xdotool<'a>(&self, arguments: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    pub(super) fn xdotool<'a>(&self, arguments: impl IntoIterator<Item = &'a str>) -> Option<String> {
         let ran = Command::new("xdotool").env("DISPLAY", &self.display.name).args(arguments).output();
         let ran = ran.expect("xdotool; `make test` installs it");
         ran.status.success().then(|| String::from_utf8(ran.stdout).unwrap())

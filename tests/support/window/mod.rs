@@ -3,7 +3,9 @@
 mod input;
 mod layout;
 mod page;
+mod panel;
 mod processes;
+mod session;
 
 use std::ffi::OsString;
 use std::io::{BufRead, BufReader};
@@ -19,7 +21,9 @@ use serde_json::json;
 use crate::binaries::built;
 use crate::cli::{Home, eventually};
 use crate::keyring::Keyring;
+pub use panel::{Notification, Panel};
 use processes::Program;
+pub use session::{Shown, WindowManager};
 
 /// An X server of the test's own.
 pub struct Display {
@@ -93,7 +97,7 @@ pub struct Window {
 }
 
 impl Window {
-    /// Ends the app in an orderly way, as closing its window does.
+    /// Ends the app in an orderly way, as its Quit does.
     pub async fn quit(self) {
         self.end(Signal::INT).await;
     }
@@ -106,6 +110,10 @@ impl Window {
     async fn end(self, signal: Signal) {
         let [app] = self.driver.children()[..] else { panic!("the app is not running") };
         kill_process(app, signal).unwrap();
+        self.ends().await;
+    }
+
+    pub async fn ends(self) {
         eventually("the app to end", || self.driver.children().is_empty().then_some(())).await;
     }
 }

@@ -1,5 +1,6 @@
 import { useLayoutEffect } from "react";
 import type { Theme } from "../generated/protocol";
+import { setFrameTheme } from "../host/desktop";
 
 export function useTheme(theme: Theme) {
   useLayoutEffect(() => showTheme(theme), [theme]);
@@ -7,4 +8,5 @@ export function useTheme(theme: Theme) {
 
 export function showTheme(theme: Theme) {
   document.documentElement.dataset.theme = theme;
+  setFrameTheme(theme);
 }
