@@ -46,7 +46,10 @@ fn read_changes(db: &Connection, mut cursor: Cursor) -> rusqlite::Result<(Vec<Ch
     let mut rows = statement.query([cursor.entry])?;
     while let Some(row) = rows.next()? {
         cursor.entry = row.get("id")?;
-        changes.push(Change::Entry(ThreadId(row.get("thread")?), entry_of(row)?.into()));
+        // One that is damaged must not hold up all that follow. Reading its thread reports it.
+        if let Ok(entry) = entry_of(row) {
+            changes.push(Change::Entry(ThreadId(row.get("thread")?), entry.into()));
+        }
     }
 
     let mut statement = db.prepare_cached(

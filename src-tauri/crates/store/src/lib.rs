@@ -2,6 +2,7 @@
 //!
 //! Any number of processes may have one home open. The store knows what is recorded, not what to do about it.
 
+mod backup;
 mod batches;
 mod changes;
 mod error;
@@ -9,6 +10,7 @@ mod home;
 mod logins;
 mod routines;
 mod schedules;
+mod schema;
 mod settings;
 mod sign_ins;
 mod threads;
@@ -61,6 +63,12 @@ impl Store {
         home::create_folder(&folder).map_err(|e| error::file(&folder, &e)).map(|()| folder)
     }
 
+    /// The folders of all the threads.
+    pub fn folders(&self) -> Vec<PathBuf> {
+        let entries = std::fs::read_dir(self.home.join(home::THREADS)).into_iter().flatten().flatten();
+        entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir())).map(|entry| entry.path()).collect()
+    }
+
     /// Runs SQLite's own check for damage.
     pub fn check(&self) -> Result<(), Error> {
         let finding: String = self.query(|db| db.query_row("PRAGMA quick_check(1)", [], |row| row.get(0)))?;
@@ -68,7 +76,14 @@ impl Store {
     }
 
     fn query<T>(&self, query: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T, Error> {
-        query(&self.connection.lock()).map_err(|error| self.failure(&error))
+        let connection = self.connection.lock();
+        self.check_version(&connection)?;
+        query(&connection).map_err(|error| self.failure(&error))
+    }
+
+    /// A newer Errand may migrate the database while this one has it open.
+    fn check_version(&self, db: &Connection) -> Result<(), Error> {
+        schema::known_version(db, &self.database_path()).map(drop)
     }
 
     fn failure(&self, error: &rusqlite::Error) -> Error {

@@ -57,16 +57,19 @@ impl Store {
         })
     }
 
-    /// Removes what is left of a deleted thread.
+    /// Removes what is left of a deleted thread, in its folder and in the write-ahead log.
     pub fn remove_folder(&self, thread: &ThreadId) -> Result<(), Error> {
         let folder = self.folder(thread);
-        std::fs::remove_dir_all(&folder).map_err(|e| error::file(&folder, &e))
+        // If this fails, SQLite does it by itself later on.
+        let _ = self.query(|db| db.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)"));
+        home::remove_folder(&folder).map_err(|e| error::file(&folder, &e))
     }
 
     fn transact<T>(&self, thread: &ThreadId, write: impl FnOnce(&Writer) -> Result<T, Error>) -> Result<T, Error> {
         let mut connection = self.connection.lock();
         let transaction =
             connection.transaction_with_behavior(TransactionBehavior::Immediate).map_err(|e| self.failure(&e))?;
+        self.check_version(&transaction)?;
         let written = write(&Writer { store: self, db: &transaction, thread })?;
         transaction.commit().map_err(|e| self.failure(&e))?;
         Ok(written)
@@ -116,7 +119,10 @@ impl Writer<'_> {
     /// The claim shows that nobody is running the thread.
     pub fn delete(&self, claim: Claim) -> Result<(), Error> {
         drop(claim);
-        let lock = self.store.folder(self.thread).with_extension("lock");
+        let folder = self.store.folder(self.thread);
+        // On a full disk this makes the room that deleting the rows takes. `remove_folder` reports what is left.
+        let _ = home::remove_folder(&folder);
+        let lock = folder.with_extension("lock");
         std::fs::remove_file(&lock).map_err(|e| error::file(&lock, &e))?;
         self.execute("DELETE FROM threads WHERE id = ?1", [&self.thread.0])
     }
