@@ -14,11 +14,18 @@ pub(crate) struct OwnedLog {
     engine: Engine,
     thread: ThreadId,
     claim: Mutex<Option<Claim>>,
+    /// Why the latest write failed, if it did.
+    failure: Mutex<Option<Error>>,
 }
 
 impl OwnedLog {
     pub(crate) fn new(engine: &Engine, thread: &ThreadId, claim: Claim) -> Arc<Self> {
-        Arc::new(Self { engine: engine.clone(), thread: thread.clone(), claim: Mutex::new(Some(claim)) })
+        Arc::new(Self {
+            engine: engine.clone(),
+            thread: thread.clone(),
+            claim: Mutex::new(Some(claim)),
+            failure: Mutex::default(),
+        })
     }
 
     /// Resolves when the run must end. A Stop from this process and one from another arrive the same way.
@@ -34,17 +41,28 @@ impl OwnedLog {
     }
 }
 
+impl Drop for OwnedLog {
+    fn drop(&mut self) {
+        // The last thing that a run writes is its end.
+        if let Some(error) = self.failure.get_mut().take() {
+            self.engine.0.feed.lose_run(&self.thread, error);
+        }
+    }
+}
+
 #[async_trait]
 impl Log for OwnedLog {
     fn append(&self, seen: u64, decide: &mut dyn FnMut(&[Entry]) -> Vec<EntryBody>) -> Result<Vec<Entry>, Error> {
-        self.engine.write(&self.thread, |writer| {
+        let written = self.engine.write(&self.thread, |writer| {
             let appended = writer.append(decide(&writer.entries(seen)?))?;
             // Given up in the same transaction, so the next message finds either a live run or a free thread.
             if appended.iter().any(|entry| matches!(entry.body, EntryBody::RunFinished { .. })) {
                 self.claim.lock().take();
             }
             Ok(appended)
-        })
+        });
+        *self.failure.lock() = written.as_ref().err().cloned();
+        written
     }
 
     async fn wait(&self, seen: u64) -> Result<Vec<Entry>, Error> {
@@ -58,7 +76,7 @@ impl Log for OwnedLog {
     }
 
     fn save_image(&self, jpeg: &[u8]) -> Result<String, Error> {
-        screenshots::save(&self.engine.0.store.folder(&self.thread), jpeg)
+        screenshots::save(&self.engine.0.store, &self.thread, jpeg)
     }
 
     fn read_image(&self, name: &str) -> Option<Vec<u8>> {

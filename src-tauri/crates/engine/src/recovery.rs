@@ -4,7 +4,7 @@ use std::sync::Weak;
 use std::time::Duration;
 
 use errand_agent::{Cutoff, History, closed_midway};
-use errand_protocol::{EntryBody, Error, ErrorCode, RunStatus};
+use errand_protocol::{EntryBody, Error, ErrorCode, RunStatus, ThreadId};
 use errand_store::{Claim, Writer};
 
 use crate::{Engine, Shared};
@@ -13,20 +13,23 @@ const POLL: Duration = Duration::from_millis(100);
 const POLLS_BETWEEN_PROBES: u64 = 10;
 
 impl Engine {
-    /// Closes every run whose process has died.
+    /// Closes every run whose process has died, or whose end could not be logged. One that fails holds up no other.
     pub(crate) fn recover(&self) -> Result<(), Error> {
-        for thread in self.0.store.open_runs()? {
-            match self.write(&thread, |writer| take_over(writer).map(drop)) {
-                Err(error) if error.code != ErrorCode::NotFound => return Err(error),
-                _ => {}
-            }
-        }
-        Ok(())
+        let close = |thread: &ThreadId| {
+            let cause = self.0.feed.cause_of_loss(thread).unwrap_or_else(closed_midway);
+            self.write(thread, |writer| take_over_after(writer, cause).map(drop)).err()
+        };
+        let failures: Vec<_> = self.0.store.open_runs()?.iter().filter_map(close).collect();
+        failures.into_iter().find(|error| error.code != ErrorCode::NotFound).map_or(Ok(()), Err)
     }
 }
 
 /// Claims the thread, unless a living process runs it, and closes any run that a dead one left open.
 pub(crate) fn take_over(writer: &Writer) -> Result<Option<Claim>, Error> {
+    take_over_after(writer, closed_midway())
+}
+
+fn take_over_after(writer: &Writer, cause: Error) -> Result<Option<Claim>, Error> {
     let claim = writer.claim()?;
     if claim.is_some() && writer.run_is_open()? {
         let history = History::new(&writer.entries(0)?);
@@ -34,7 +37,7 @@ pub(crate) fn take_over(writer: &Writer) -> Result<Option<Claim>, Error> {
             writer.append([EntryBody::RunFinished { status: RunStatus::Waiting, error: None }])?;
         } else {
             writer.append(history.close_calls(Cutoff::RunEnded))?;
-            writer.append([EntryBody::RunFinished { status: RunStatus::Failed, error: Some(closed_midway()) }])?;
+            writer.append([EntryBody::RunFinished { status: RunStatus::Failed, error: Some(cause) }])?;
         }
     }
     Ok(claim)
