@@ -81,6 +81,10 @@ impl Workspace {
     /// Creates or replaces a file, whole or not at all.
     pub fn write(&self, path: &str, bytes: &[u8]) -> Result<Listed, Error> {
         let relative = self.relative(path)?;
+        // A path is trimmed, so the one in the result would not lead back to the file.
+        if relative.trim() != relative {
+            return Err(Error::Refused(format!("{relative:?} starts or ends with a space. Leave that out.")));
+        }
         let (parent, name) = relative.rsplit_once('/').unwrap_or((".", &relative));
         let folder = self.folder_at(parent)?;
         if name == "." || folder.symlink_metadata(name).is_ok_and(|metadata| metadata.is_dir()) {
@@ -249,7 +253,8 @@ fn names_like(name: &str) -> impl Iterator<Item = String> {
 /// A name that is neither hidden nor a path, on any system. Its end is kept, for that holds the extension.
 fn safe_name(name: &str) -> String {
     let plain = name.replace(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c), "_");
-    let trimmed = plain.trim_matches(['.', ' ']);
+    let is_filler = |c: char| c == '.' || c.is_whitespace();
+    let trimmed = plain.trim_matches(is_filler);
     let start = trimmed.char_indices().map(|(at, _)| at).find(|at| trimmed.len() - at <= LONGEST_NAME);
-    start.map_or("file", |start| &trimmed[start..]).to_owned()
+    start.map_or("file", |start| trimmed[start..].trim_start_matches(is_filler)).to_owned()
 }

@@ -22,6 +22,8 @@ pub(crate) enum Markup {
 #[derive(Clone, Copy, PartialEq)]
 enum State {
     Opening,
+    /// In the white space after the opening tag.
+    BeforeThought,
     Thinking,
     Words,
     Held,
@@ -65,7 +67,7 @@ impl Prose {
     /// The reasoning that has not been shown as such, and the text.
     pub(crate) fn finish(self) -> (String, String) {
         match self.text.split_once(&format!("\n{THOUGHT}\n")) {
-            _ if self.state == State::Thinking => (self.text, String::new()),
+            _ if matches!(self.state, State::BeforeThought | State::Thinking) => (self.text, String::new()),
             // Some templates end the prompt with the opening tag, so the reply has only the closing one.
             Some((thought, text)) if self.markup != Markup::None && !thought.contains(THINK) => {
                 (thought.trim().to_owned(), text.trim_start().to_owned())
@@ -77,6 +79,12 @@ impl Prose {
     fn advance(&mut self) -> Option<(DeltaKind, String)> {
         match self.state {
             State::Opening => self.open(),
+            State::BeforeThought => {
+                self.text = self.text.trim_start().to_owned();
+                if !self.text.is_empty() {
+                    self.state = State::Thinking;
+                }
+            }
             State::Thinking => return Some((DeltaKind::Reasoning, self.think())),
             State::Words => {
                 let start = std::mem::replace(&mut self.shown, self.text.len());
@@ -103,7 +111,7 @@ impl Prose {
         let start = self.text.trim_start();
         let mut openers = written_calls::openers().filter(|_| self.markup != Markup::Thinking);
         if let Some(thought) = start.strip_prefix(THINK) {
-            (self.text, self.state) = (thought.trim_start().to_owned(), State::Thinking);
+            (self.text, self.state) = (thought.to_owned(), State::BeforeThought);
         } else if openers.clone().any(|opener| start.starts_with(opener)) {
             self.state = State::Held;
         } else if !THINK.starts_with(start) && !openers.any(|opener| opener.starts_with(start)) {

@@ -21,9 +21,14 @@ pub fn domain_of(url: &Url) -> Option<String> {
 /// Tidies a site as a person typed it into a list: `https://www.Shop.example/a` and `*.shop.example` are read too.
 pub fn site_pattern(typed: &str) -> Option<String> {
     let typed = typed.trim();
-    let bare = typed.split_once("://").map_or(typed, |(_, rest)| rest).trim_start_matches(['*', '.']);
-    let (host, port) = pattern_parts(bare)?;
-    let host = host.strip_prefix("www.").filter(|rest| psl::domain_str(rest).is_some()).unwrap_or(&host);
+    // Another address may stand in the path, as the place to return to.
+    let schemed = typed.split_once("://").filter(|(scheme, _)| !scheme.contains(['/', '?', '#']));
+    let bare = schemed.map_or(typed, |(_, rest)| rest).trim_start_matches(['*', '.']);
+    let (whole, port) = pattern_parts(bare).filter(|(host, _)| !host.split('.').any(str::is_empty))?;
+    let mut host = whole.as_str();
+    while let Some(rest) = host.strip_prefix("www.").filter(|rest| psl::domain_str(rest).is_some()) {
+        host = rest;
+    }
     Some(port.map_or_else(|| host.to_owned(), |port| format!("{host}:{port}")))
 }
 

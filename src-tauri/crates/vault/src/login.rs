@@ -117,7 +117,7 @@ impl Seed {
 pub fn origin_of(address: &str) -> Result<String, InvalidLogin> {
     let address = address.trim();
     let mut url = Url::parse(address).ok();
-    if address.split_once("://").is_none_or(|(scheme, _)| scheme.contains(['/', '?'])) {
+    if address.split_once("://").is_none_or(|(scheme, _)| scheme.contains(['/', '?', '#'])) {
         let bare = Url::parse(&format!("https://{address}")).ok().filter(|url| url.username().is_empty());
         let host = bare.as_ref().and_then(Url::host_str).unwrap_or_default();
         url = match host {

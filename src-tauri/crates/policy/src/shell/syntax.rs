@@ -107,10 +107,19 @@ fn unquoted(word: Node, source: &str) -> String {
         "concatenation" => children(word).into_iter().map(|part| unquoted(part, source)).collect(),
         "raw_string" => within(1).to_owned(),
         "ansi_c_string" => within(2).to_owned(),
-        "string" => within(1).replace("\\\"", "\""),
-        "word" => written.replace('\\', ""),
+        "string" => unescaped(within(1), |c| "\"\\$`".contains(c)),
+        "word" => unescaped(written, |_| true),
         _ => written.to_owned(),
     }
+}
+
+/// Takes out each backslash that stands before a character which it can escape.
+fn unescaped(written: &str, is_escapable: fn(char) -> bool) -> String {
+    let (mut text, mut characters) = (String::new(), written.chars().peekable());
+    while let Some(character) = characters.next() {
+        text.push(characters.next_if(|next| character == '\\' && is_escapable(*next)).unwrap_or(character));
+    }
+    text
 }
 
 /// The here-document or here-string that a command reads.
