@@ -126,8 +126,10 @@ impl Workspace {
     pub fn list(&self, path: &str, pattern: Option<&str>) -> Result<Vec<Listed>, Error> {
         let start = self.relative(path)?;
         let mut files = Vec::new();
-        match self.root()?.open_dir(&start) {
+        match self.root().and_then(|root| root.open_dir(&start)) {
             Ok(folder) => walk(&folder, &start, DEEPEST_FOLDER, &mut files),
+            // Some ways of copying a home leave out its empty folders.
+            Err(error) if start == "." && error.kind() == ErrorKind::NotFound => {}
             Err(_) => files.push(self.describe(path)?),
         }
         if let Some(pattern) = pattern.map(|pattern| pattern.trim().trim_start_matches("./")) {

@@ -24,7 +24,8 @@ pub fn site_pattern(typed: &str) -> Option<String> {
     // Another address may stand in the path, as the place to return to.
     let schemed = typed.split_once("://").filter(|(scheme, _)| !scheme.contains(['/', '?', '#']));
     let bare = schemed.map_or(typed, |(_, rest)| rest).trim_start_matches(['*', '.']);
-    let (whole, port) = pattern_parts(bare).filter(|(host, _)| !host.split('.').any(str::is_empty))?;
+    let is_sound = |host: &str| Host::parse(host).is_ok_and(|read| read.to_string() == host) && !host.starts_with('.');
+    let (whole, port) = pattern_parts(bare).filter(|(host, _)| is_sound(host) && !host.contains(".."))?;
     let mut host = whole.as_str();
     while let Some(rest) = host.strip_prefix("www.").filter(|rest| psl::domain_str(rest).is_some()) {
         host = rest;

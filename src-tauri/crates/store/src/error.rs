@@ -15,7 +15,8 @@ const CHECK_THE_DISK: &str =
 pub(crate) fn database(path: &Path, error: &rusqlite::Error) -> Error {
     let next_step = match (error, error.sqlite_error().map(|error| (error.code, error.extended_code))) {
         (rusqlite::Error::FromSqlConversionFailure(.., reason), _) => {
-            return damaged(path, &format!("a record in it cannot be read ({reason})"));
+            let Error { cause, next_step, .. } = damaged(path, &format!("one record cannot be read ({reason})"));
+            return storage(cause, &format!("If it is a thread's, delete that thread. Otherwise: {next_step}"));
         }
         (rusqlite::Error::InvalidColumnType(..) | rusqlite::Error::Utf8Error(..), _)
         | (_, Some((Sqlite::DatabaseCorrupt | Sqlite::NotADatabase, _))) => return damaged(path, &finding(error)),
@@ -68,7 +69,7 @@ pub(crate) fn not_migrated(path: &Path, finding: &dyn Display) -> Error {
 
 pub(crate) fn read_only(path: &Path) -> Error {
     storage(
-        format!("Errand cannot write to {}: it or its folder is read-only.", path.display()),
+        format!("Errand cannot write to {}, which is read-only.", path.display()),
         "Give yourself the right to write to Errand's folder and all that is in it, or copy the folder and set \
          ERRAND_HOME to the copy.",
     )

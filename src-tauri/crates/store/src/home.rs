@@ -22,9 +22,8 @@ pub fn create_home(home: &Path) -> Result<PathBuf, Error> {
 
 pub(crate) fn open_database(home: &Path) -> Result<Connection, Error> {
     // Neither the switch to WAL nor a migration is safe against another process that does the same.
-    let lock_path = home.join("setup.lock");
-    let lock = open_lock(&lock_path).and_then(|file| file.lock().map(|()| file));
-    let _lock = lock.map_err(|e| error::file(&lock_path, &e))?;
+    let lock = open_lock(&home.join("setup.lock")).and_then(|file| file.lock().map(|()| file));
+    let _lock = lock.map_err(|e| error::file(home, &e))?;
 
     let path = home.join(DATABASE);
     // Closing any handle on a database drops this process's locks on it, so an existing one is left to SQLite.
