@@ -29,6 +29,7 @@ export async function start() {
     const events = queue.splice(0);
     useMirror.setState((mirror) => events.reduce(applyEvent, mirror));
     events.forEach(forgetWhatEnded);
+    for (const event of events) if (event.type === "run_lost") notify(event.error);
     events.forEach(followEvent);
     events.forEach(countMemoryChange);
     if (events.some(concernsRoutines)) countRoutinesChange();

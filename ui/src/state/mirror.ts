@@ -74,6 +74,8 @@ export function applyEvent(mirror: Mirror, event: Event): Mirror {
       const gone = thread !== threadOf(thread) && !isOpen(state);
       return { ...mirror, browsers: gone ? without(browsers, thread) : { ...browsers, [thread]: state } };
     }
+    case "run_lost":
+      return { ...mirror, replies: without(replies, event.thread), outputs: without(outputs, event.thread) };
     case "memory_changed":
     case "routines_changed":
     case "batch_changed":
