@@ -6,10 +6,14 @@ UI_PACKAGES := ui/node_modules/.package-lock.json
 TEST_PACKAGES := tests/node_modules/.package-lock.json
 UI := ui/dist/index.html
 RUFF := target/ruff/bin/ruff
+MYPY := target/mypy/bin/mypy
+EVAL := target/eval/venv/.installed
+EVAL_PYTHON := target/eval/venv/bin/python -B
+PYTHON_FOLDERS := tests/bench tests/eval tests/live tests/package
 WITH_CLIPPY := RUSTC_WORKSPACE_WRAPPER='$(CURDIR)/scripts/clippy'
 
 .NOTPARALLEL:
-.PHONY: run build test test-live lint types bench setup setup-tests
+.PHONY: run build package test test-live test-package lint types bench eval setup setup-tests
 
 run: build
 	target/release/errand-desktop
@@ -17,9 +21,14 @@ run: build
 build: setup $(UI)
 	cargo build --locked --workspace --bins --release
 
-test: lint
+# Writes target/package/errand_VERSION_ARCHITECTURE.deb.
+package: build
+	scripts/package target/release
+
+test: lint $(EVAL)
 	cd ui && npm test
 	$(WITH_CLIPPY) cargo test --locked --workspace --no-fail-fast
+	$(EVAL_PYTHON) -m unittest discover -s tests/eval/selftest -t tests/eval
 
 # Downloads two model servers and a small model, and takes some minutes.
 test-live: setup $(UI)
@@ -27,10 +36,15 @@ test-live: setup $(UI)
 	cargo build --locked --workspace --bins
 	python3 -B tests/live/run.py target/debug/errand
 
-lint: setup-tests $(TEST_PACKAGES) $(UI) $(RUFF)
+# Installs the package and adds a user, as root, then removes both.
+test-package: setup-tests package
+	$(if $(filter 0,$(shell id -u)),,sudo) env PYTHONPATH=tests/bench python3 -B tests/package/run.py target/package/*.deb
+
+lint: setup-tests $(TEST_PACKAGES) $(UI) $(RUFF) $(MYPY)
 	cargo fmt --all --check
 	cd ui && npm run lint && npm run typecheck
-	$(RUFF) format --check tests/bench tests/live && $(RUFF) check tests/bench tests/live
+	$(RUFF) format --check $(PYTHON_FOLDERS) && $(RUFF) check $(PYTHON_FOLDERS)
+	$(MYPY) --config-file tests/eval/mypy.ini
 	$(WITH_CLIPPY) cargo build --locked --workspace --all-targets
 
 # Rewrites ui/src/generated/ from the protocol crate.
@@ -44,6 +58,10 @@ bench: setup-tests build
 	python3 -B tests/bench/endurance.py
 	python3 -B tests/bench/tables.py
 
+# Runs the configured model on benchmarks. ARGS are those of tests/eval/run.py.
+eval: build $(EVAL)
+	$(EVAL_PYTHON) tests/eval/run.py $(ARGS)
+
 setup:
 	@scripts/setup run
 
@@ -55,6 +73,12 @@ $(UI): $(UI_PACKAGES) $(shell find ui/src) $(wildcard ui/*.html ui/*.json ui/*.t
 
 $(RUFF):
 	python3 -m venv target/ruff && target/ruff/bin/pip install --quiet ruff==0.17.8
+
+$(MYPY):
+	python3 -m venv target/mypy && target/mypy/bin/pip install --quiet mypy==2.5.0
+
+$(EVAL): tests/eval/requirements.txt
+	python3 -m venv $(@D) && $(@D)/bin/pip install --quiet --no-deps -r $< && touch $@
 
 $(UI_PACKAGES) $(TEST_PACKAGES): %/node_modules/.package-lock.json: %/package-lock.json
 	@echo "Installing the npm packages of $*/."
