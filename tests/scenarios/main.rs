@@ -2,7 +2,6 @@
 
 mod browser;
 mod engine;
-mod evaluation;
 mod faults;
 mod files;
 mod harness;

@@ -257,7 +257,7 @@ uncovered: Array<string>, text: string, } | { "type": "answered" } & CheckedAnsw
  */
 export type ErrandError = { code: ErrorCode, cause: string, next_step: string, };
 
-export type ErrorCode = "invalid_input" | "not_found" | "not_configured" | "model_auth" | "model_unreachable" | "model_timeout" | "model_rate_limited" | "model_rejected" | "model_stream_cut" | "context_overflow" | "no_browser" | "browser_failed" | "keyring" | "storage" | "limit" | "interrupted" | "internal";
+export type ErrorCode = "invalid_input" | "not_found" | "not_configured" | "model_auth" | "model_unreachable" | "model_timeout" | "model_rate_limited" | "model_rejected" | "model_stream_cut" | "context_overflow" | "no_browser" | "browser_failed" | "keyring" | "storage" | "limit" | "routine_stopped" | "interrupted" | "internal";
 
 export type Event = { "type": "thread_changed", summary: ThreadSummary, } | { "type": "thread_deleted", thread: ThreadId, } | { "type": "entry", thread: ThreadId, entry: Entry, } | { "type": "delta", thread: ThreadId, kind: DeltaKind, text: string, } | { "type": "output", thread: ThreadId, text: string, } | { "type": "working", thread: ThreadId, seconds: number, } | { "type": "retrying", thread: ThreadId, error: ErrandError, attempt: number, delay_ms: number, } | { "type": "run_lost", thread: ThreadId, error: ErrandError, } | { "type": "memory_changed" } | { "type": "routines_changed" } | { "type": "batch_changed", id: string, } | { "type": "notice", title: string, text: string, thread: ThreadId | null, } | { "type": "browser", thread: ThreadId, state: BrowserState, };
 
@@ -518,6 +518,10 @@ export type ParameterInfo = { name: string, default: string,
  * It takes a date, or words such as "first day of last month".
  */
 is_date: boolean,
+/**
+ * It takes the path of a file.
+ */
+is_file: boolean,
 /**
  * What the default comes to today.
  */

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use errand_protocol::{QuestionKind, Todo, ToolCall, ToolInfo};
+use errand_protocol::{QuestionKind, Todo, ToolCall, ToolInfo, Trace};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
@@ -33,7 +33,7 @@ pub(crate) enum Request {
 #[async_trait]
 pub(crate) trait Action: Send + Sync {
     async fn describe(&self) -> Result<Intent, ToolError>;
-    async fn run(self: Box<Self>) -> Result<ToolOutput, ToolError>;
+    async fn run(self: Box<Self>, trace: &mut Option<Trace>) -> Result<ToolOutput, ToolError>;
 }
 
 struct Bound<T: Tool>(Arc<T>, T::Arguments);
@@ -44,8 +44,10 @@ impl<T: Tool> Action for Bound<T> {
         self.0.describe(&self.1).await
     }
 
-    async fn run(self: Box<Self>) -> Result<ToolOutput, ToolError> {
-        self.0.run(self.1).await
+    async fn run(self: Box<Self>, trace: &mut Option<Trace>) -> Result<ToolOutput, ToolError> {
+        let result = self.0.run(self.1).await;
+        *trace = self.0.take_trace();
+        result
     }
 }
 

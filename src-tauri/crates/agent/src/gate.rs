@@ -10,8 +10,8 @@ use futures::FutureExt;
 use crate::any_tool::{Action, Request};
 use crate::result::plain_name;
 use crate::{
-    Aftermath, CallResult, Cutoff, Guard, HandedBack, Intent, Journal, Meter, Room, ToolError, Toolbox, approval, plan,
-    questions,
+    Aftermath, CallResult, Cutoff, Guard, HandedBack, Intent, Journal, Meter, Room, Ruling, ToolError, Toolbox,
+    approval, plan, questions,
 };
 
 /// In characters, with the options.
@@ -97,7 +97,7 @@ impl Gate {
     }
 
     /// If the person has taken the browser, waits until they hand it back and logs where they left it.
-    pub(crate) async fn await_hand_back(&self, journal: &mut Journal) -> Result<(), Error> {
+    pub async fn await_hand_back(&self, journal: &mut Journal) -> Result<(), Error> {
         if !self.guard.is_taken_over() {
             return Ok(());
         }
@@ -135,11 +135,17 @@ impl Gate {
         self.guard.before_action(rules).await;
         let summary = self.guard.redact(&intent.summary);
         let marks = self.marks_of(&intent);
+        let weighty = marks.weighty;
         journal.write(|_| vec![EntryBody::ActionStarted { call_id: call.id.clone(), summary, marks }])?;
-        Ok(match contained(action.run()).await {
+        let mut trace = None;
+        let mut result = match contained(action.run(&mut trace)).await {
             Ok(output) => CallResult::of(Outcome::Done, output),
+            Err(ToolError::BrowserLost(cause)) if weighty => CallResult::browser_lost(&intent.summary, &cause),
             Err(error) => CallResult::failed(&intent.summary, error),
-        })
+        };
+        let redacted = |trace| serde_json::from_str(&self.guard.redact(&serde_json::to_string(&trace).ok()?)).ok();
+        result.output.trace = trace.and_then(redacted);
+        Ok(result)
     }
 
     fn marks_of(&self, intent: &Intent) -> Marks {
@@ -163,16 +169,21 @@ impl Gate {
             Verdict::Ask(concerns) => concerns,
             Verdict::Allow => Vec::new(),
         };
+        let mut personal = matches!(intent.effect, Effect::Lasting { .. });
+        if let Some(mandate) = &journal.mandate {
+            Ruling { concerns, personal } = mandate.rule(intent, Ruling { concerns, personal })?;
+        }
         let doubt = journal.history.task.doubt_about(&self.marks_of(intent));
         concerns.extend(doubt.map(|doubt| Concern::every_time(format!("{} This would do it again.", doubt.reason))));
-        if concerns.is_empty() && rules.safety.model_judge && rules.mode != ApproveMode::All {
+        let has_model = journal.mandate.is_none() || journal.conversation.is_some();
+        if concerns.is_empty() && rules.safety.model_judge && rules.mode != ApproveMode::All && has_model {
             concerns.extend(approval::second_opinion(intent, &*self.guard).await);
         }
         if concerns.is_empty() {
             return Ok(None);
         }
         let mut question = approval::question(&call.id, intent, &concerns, &*self.guard);
-        if doubt.is_some() || matches!(intent.effect, Effect::Lasting { .. }) {
+        if doubt.is_some() || personal {
             question.kind = QuestionKind::PersonalApproval;
         }
         let on_page =

@@ -7,7 +7,7 @@ use errand_protocol::{Entry, EntryBody, Error, ErrorCode, ModelReply, RunStatus,
 
 use crate::conversation::Conversation;
 use crate::research::{Conduct, Library};
-use crate::{Cutoff, History, Meter};
+use crate::{Cutoff, History, Mandate, Meter};
 
 /// One thread's stored log, to which the person may add from any process while a run is under way.
 #[async_trait]
@@ -40,6 +40,8 @@ pub struct Journal {
     pub(crate) conduct: Conduct,
     /// Kept only when there is a limit of time.
     pub(crate) meter: Option<Arc<Meter>>,
+    /// Kept only while a routine runs.
+    pub(crate) mandate: Option<Arc<dyn Mandate>>,
 }
 
 impl Journal {
@@ -49,7 +51,15 @@ impl Journal {
     }
 
     fn of(log: Arc<dyn Log>, history: History, conversation: Option<Conversation>) -> Self {
-        Self { log, history, conversation, library: Library::default(), conduct: Conduct::default(), meter: None }
+        Self {
+            log,
+            history,
+            conversation,
+            library: Library::default(),
+            conduct: Conduct::default(),
+            meter: None,
+            mandate: None,
+        }
     }
 
     /// For the main agent, or the subagent `own`, with its prompt.

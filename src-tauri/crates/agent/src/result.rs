@@ -52,7 +52,7 @@ impl CallResult {
     pub(crate) fn failed(step: &str, error: ToolError) -> Self {
         let summary = format!("{step} failed");
         match error {
-            ToolError::Recoverable(text) => {
+            ToolError::Recoverable(text) | ToolError::BrowserLost(text) => {
                 let output = ToolOutput { summary, text, untrusted: true, ..ToolOutput::default() };
                 Self::of(Outcome::Failed, output)
             }
@@ -61,6 +61,15 @@ impl CallResult {
                 Self { fatal: Some(error), ..result }
             }
         }
+    }
+
+    /// For a weighty action, which must not pass for one that failed and can be tried again.
+    pub(crate) fn browser_lost(doing: &str, cause: &str) -> Self {
+        let mut result = Self::interrupted(doing, Cutoff::RunEnded);
+        result.output.summary += " when the browser failed";
+        result.output.text = format!("{cause} {}", result.output.text);
+        result.output.untrusted = true;
+        result
     }
 
     pub(crate) fn skipped(tool: &str, cutoff: Cutoff) -> Self {

@@ -199,7 +199,7 @@ impl Run {
     }
 
     /// Makes room first if need be. Also returns how many unread messages the prompt held.
-    async fn next_reply(
+    pub(crate) async fn next_reply(
         &self,
         journal: &mut Journal,
         room: &mut Room,
@@ -240,7 +240,12 @@ impl Run {
     }
 
     /// The model chose all of its calls from one state of things. Once that is out of date, the rest are dropped.
-    async fn pass_calls(&self, journal: &mut Journal, calls: &[ToolCall], rut: &mut Rut) -> Result<(), Error> {
+    pub(crate) async fn pass_calls(
+        &self,
+        journal: &mut Journal,
+        calls: &[ToolCall],
+        rut: &mut Rut,
+    ) -> Result<(), Error> {
         let crew_for = |call: &ToolCall| self.crew.as_deref().filter(|_| call.name == crew::TASK);
         let mut cutoff = None;
         for batch in calls.chunk_by(|a, b| crew_for(a).and(crew_for(b)).is_some()) {
@@ -283,7 +288,7 @@ impl Run {
 }
 
 /// The entries that end an interrupted run, keeping the words that the person has already seen.
-fn wind_up(history: &History, interruption: Interruption, draft: Draft) -> Vec<EntryBody> {
+pub(crate) fn wind_up(history: &History, interruption: Interruption, draft: Draft) -> Vec<EntryBody> {
     if interruption == Interruption::Quit && history.pending_question().is_some() {
         return vec![EntryBody::RunFinished { status: RunStatus::Waiting, error: None }];
     }

@@ -26,6 +26,11 @@ pub trait Tool: Send + Sync + 'static {
 
     /// Stop drops this future, so it must be safe to drop at any await.
     async fn run(&self, arguments: Self::Arguments) -> Result<ToolOutput, ToolError>;
+
+    /// Of the run that has just ended. One that failed may have done a part of its work.
+    fn take_trace(&self) -> Option<Trace> {
+        None
+    }
 }
 
 #[derive(PartialEq)]
@@ -77,6 +82,8 @@ pub enum ToolError {
     /// The model can do something about it, and is told. The text names the cause and the next step, and may
     /// quote a page.
     Recoverable(String),
+    /// The same, but the browser or its tab was lost, so what the tool had set going may have gone through.
+    BrowserLost(String),
     /// Only the person can mend it, so the run ends.
     Fatal(Error),
 }

@@ -38,6 +38,8 @@ const SCRIPTS: &[&str] = &[
     include_str!("scripts/signin.js"),
     include_str!("scripts/read.js"),
     include_str!("scripts/records.js"),
+    include_str!("scripts/bearings.js"),
+    include_str!("scripts/survey.js"),
     include_str!("scripts/clipboard.js"),
     include_str!("scripts/api.js"),
 ];

@@ -26,8 +26,10 @@ pub(crate) struct Standing {
     pub(crate) pending: Option<Pending>,
     pub(crate) ending: Option<(RunStatus, Option<Error>)>,
     answer: Option<String>,
-    /// The paths of the files presented since the person's last task.
-    files: Vec<String>,
+    /// The files presented since the person's last task: each one's path, and where its copy went.
+    files: Vec<(String, Option<String>)>,
+    /// It is a routine's, whose files are wanted where they were copied to.
+    is_routine: bool,
 }
 
 impl Standing {
@@ -43,16 +45,20 @@ impl Standing {
                 self.pending.take_if(|pending| pending.question.call_id == *call_id);
             }
             (Some(_), _) => {}
-            (_, EntryBody::UserMessage { .. }) if self.is_done() => self.files.clear(),
+            (_, EntryBody::UserMessage { .. }) if self.is_done() || self.is_routine => {
+                (self.is_routine, self.files) = (false, Vec::new())
+            }
             (_, EntryBody::RunStarted { .. }) => (self.ending, self.answer) = (None, None),
-            (_, EntryBody::FilePresented { file, .. }) => {
-                self.files.retain(|path| *path != file.path);
-                self.files.push(file.path.clone());
+            (_, EntryBody::FilePresented { file, copy }) => {
+                self.files.retain(|(path, _)| *path != file.path);
+                self.files.push((file.path.clone(), copy.clone().filter(|_| self.is_routine)));
             }
             (_, EntryBody::ModelReplied(reply)) => {
                 self.answer = reply.calls.is_empty().then(|| reply.text.trim().to_owned());
             }
             (_, EntryBody::Answered(answer)) => self.answer = Some(answer.whole.clone()),
+            (_, EntryBody::RoutineStarted { .. }) => (self.is_routine, self.files) = (true, Vec::new()),
+            (_, EntryBody::RoutineFinished(result)) => self.answer = Some(result.answer.replace("\n\n", "\n")),
             (_, EntryBody::QuestionAsked(question)) => {
                 self.pending = Some(Pending { seq: entry.seq, question: question.clone() });
             }
@@ -134,8 +140,9 @@ impl Report {
 
     pub(crate) fn finish(self, status: RunStatus, error: Option<Error>) -> Exit {
         let Self { engine, thread, standing, format, .. } = self;
-        let files = standing.files.iter().filter_map(|path| engine.locate_file(&thread, path).ok());
-        let files: Vec<_> = files.map(|path| path.to_string_lossy().into_owned()).collect();
+        let own = |path| Some(engine.locate_file(&thread, path).ok()?.to_string_lossy().into_owned());
+        let files: Vec<_> =
+            standing.files.iter().filter_map(|(path, copy)| copy.clone().or_else(|| own(path))).collect();
         let answer = standing.answer.filter(|_| status == RunStatus::Done);
         let pending = standing.pending.filter(|_| status == RunStatus::Waiting);
         if let Some(error) = &error {
@@ -144,6 +151,7 @@ impl Report {
         match (&pending, status) {
             (Some(pending), _) => output::progress(&pending.advice(&thread)),
             (None, RunStatus::Done) => {}
+            (None, _) if standing.is_routine => {}
             (None, _) => {
                 let stopped = if status == RunStatus::Stopped { "Stopped. " } else { "" };
                 output::progress(&format!("{stopped}To go on: errand resume {thread}"));
@@ -180,6 +188,12 @@ fn in_words(body: &EntryBody) -> Option<String> {
         EntryBody::SentBack { uncovered, .. } if !uncovered.is_empty() => {
             format!("- Went back for: {}", uncovered.join("; "))
         }
+        EntryBody::RoutineStarted { launch, .. } => format!("Running the routine {}.", launch.name),
+        EntryBody::StepHandedOver { number, cause: Some(cause), .. } => {
+            format!("Step {number} stopped. {cause} The model is repairing it.")
+        }
+        EntryBody::StepHandedOver { number, .. } => format!("Step {number} is the model's."),
+        EntryBody::StepReturned { done: true } => "The routine goes on.".to_owned(),
         EntryBody::Reopened { .. } => "- Opened the tabs again".to_owned(),
         EntryBody::Compacted { cause, .. } if *cause != CompactionCause::NextAttempt => {
             "- Summarised the steps so far, to make room".to_owned()

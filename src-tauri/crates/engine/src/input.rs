@@ -11,6 +11,7 @@ use errand_protocol::{
 use errand_store::Writer;
 
 use crate::recovery::take_over;
+use crate::routines::{ROUTINE, has_acted};
 use crate::runs::{Start, limits_of};
 use crate::session::MCP_CLIENT;
 use crate::settings::clean_choice;
@@ -123,6 +124,7 @@ impl Engine {
             }
             Some(RunStatus::Waiting) => Err(invalid("A question is waiting.", "Answer it to carry on.")),
             Some(RunStatus::Done) => Err(invalid("This errand is finished.", "Send a message to ask for more.")),
+            _ if history.routine().is_some_and(|(_, deeds)| deeds > 0) => Err(has_acted()),
             Some(RunStatus::Failed | RunStatus::Stopped | RunStatus::Limited) | None => {
                 Ok(Input { model, ..Input::default() })
             }
@@ -207,20 +209,26 @@ impl Engine {
             let profile = input.profile.or(history.profile().map(str::to_owned));
             let (choice, limits) =
                 (input.model.map(clean_choice).transpose()?.or(history.choice().cloned()), Some(limits_of(&settings)));
-            let started = Start { model: &settings.model.name, choice, browser_closed, profile, limits }.entry();
+            let is_routine = history.routine().is_some() && input.message.is_none();
+            let started = match is_routine {
+                true => Start { model: ROUTINE, browser_closed, profile, ..Start::default() },
+                false => Start { model: &settings.model.name, choice, browser_closed, profile, limits },
+            };
             let message = input.message;
             entries.extend(writer.append(input.settlement)?);
             let Some(claim) = claim else { return writer.append(message).map(|_| None) };
             let results = History::new(&entries).close_calls(Cutoff::RunEnded);
-            entries.extend(writer.append(results.into_iter().chain(message).chain([started]))?);
-            Ok(Some((claim, entries)))
+            entries.extend(writer.append(results.into_iter().chain(message).chain([started.entry()]))?);
+            Ok(Some((claim, entries, is_routine)))
         };
         let claimed = match title {
             Some(title) => self.create(thread, &title, record)?,
             None => self.write(thread, record)?,
         };
-        if let Some((claim, entries)) = claimed {
-            self.spawn_run(thread, claim, entries, settings);
+        match claimed {
+            Some((claim, entries, true)) => self.spawn_routine(thread, claim, entries, settings),
+            Some((claim, entries, false)) => self.spawn_run(thread, claim, entries, settings),
+            None => {}
         }
         Ok(())
     }
@@ -250,6 +258,10 @@ fn input_for_message(
     let Situation { history, live, .. } = situation;
     if *live && history.model() == MCP_CLIENT {
         return Err(invalid("An MCP client is driving this thread.", "Start a new thread for your task."));
+    }
+    let asks_for_words = history.pending_question().is_some_and(|(_, asked)| asked.kind == QuestionKind::Text);
+    if *live && history.routine().is_some() && !asks_for_words {
+        return Err(invalid("A routine is running in this thread.", "Stop it, or wait until it has ended."));
     }
     let answered = |question, answer| Some(EntryBody::QuestionAnswered { question, answer });
     let (settlement, text) = match history.pending_question() {

@@ -52,6 +52,7 @@ pub use errand_browser::Frames;
 pub use errand_vault::{LARGEST_EXPORT, origin_of};
 pub use feed::Events;
 use feed::Feed;
+pub use practice::PracticeShop;
 pub use session::ToolSession;
 use settings::Configuration;
 pub use settings::Environment;

@@ -109,6 +109,7 @@ pub(crate) fn permissions(store: &Store) -> Result<Vec<Permission>, Error> {
     let logins = store.logins()?;
     let named = |id: &str| match logins.iter().find(|login| login.id == id) {
         Some(Login { username, origins, .. }) => format!("the login {username} for {}", origins.join(", ")),
+        None if id == crate::practice::LOGIN_ID => "the practice shop's login".to_owned(),
         None => "a login that is no longer saved".to_owned(),
     };
     let permission = |(permit, created_at)| {

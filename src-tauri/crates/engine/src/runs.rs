@@ -38,6 +38,14 @@ impl Engine {
         Ok(settings)
     }
 
+    /// The model in Settings with no subagents, for a step of a routine.
+    pub(crate) async fn lone_run(&self, thread: &ThreadId, desk: &Arc<Desk>, settings: Settings) -> Result<Run, Error> {
+        let (connected, meter) =
+            (self.0.configuration.connect(None).await?, Arc::new(Meter::new(limits_of(&settings))));
+        let team = Team { engine: self.clone(), thread: thread.clone(), settings, connected, meter, research: false };
+        Ok(team.run(None, desk, &team.connected))
+    }
+
     /// `entries` is the whole log, in which the run has been started.
     pub(crate) fn spawn_run(&self, thread: &ThreadId, claim: Claim, entries: Vec<Entry>, settings: Settings) {
         let history = History::new(&entries);

@@ -15,6 +15,8 @@ use crate::desk::Desk;
 pub(crate) enum Caller {
     /// The run's own model, with a person to turn to.
     Model(Sight),
+    /// A routine's own steps.
+    Routine,
     /// An MCP client, which may also upload the files under these folders.
     Client { upload_roots: Vec<PathBuf> },
 }
@@ -48,8 +50,10 @@ impl Engine {
         let folder = self.0.store.folder(&thread.root());
         let room = if matches!(caller, Caller::Model(_)) { room_of(settings) } else { Room::default() };
         let page_size = room.page();
+        let takes_bearings = !matches!(caller, Caller::Routine);
         let (attended, vision, visual_mode, upload_roots) = match caller {
             Caller::Model(sight) => (true, sight != Sight::Text, sight == Sight::Images, Vec::new()),
+            Caller::Routine => (true, true, false, Vec::new()),
             Caller::Client { upload_roots } => (false, true, settings.browser.visual_mode, upload_roots),
         };
         let workspace = Workspace::new(folder.clone()).with_upload_roots(upload_roots);
@@ -62,6 +66,7 @@ impl Engine {
             vision,
             visual_mode,
             page_size,
+            takes_bearings,
         };
         let filing = files::Files {
             workspace,

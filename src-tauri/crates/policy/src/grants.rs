@@ -38,6 +38,10 @@ impl Grants {
         self.permits.contains(permit)
     }
 
+    pub fn permits(&self) -> impl Iterator<Item = &Permit> {
+        self.permits.iter()
+    }
+
     pub fn has_site(&self, site: &str) -> bool {
         self.has(&Permit::Site { site: site.to_owned() })
     }
@@ -50,7 +54,11 @@ fn is_address_character(c: char) -> bool {
 
 fn addresses_in(word: &str) -> Vec<Url> {
     let word = word.trim_end_matches(['.', ':', '!', '?']).to_ascii_lowercase();
-    if let Some(start) = ["http://", "https://"].iter().filter_map(|scheme| word.find(scheme)).min() {
+    let start = ["http://", "https://"].iter().filter_map(|scheme| word.find(scheme)).min();
+    // One that stands in another's path or query, as the place to return to, is not the one that is named.
+    let is_within =
+        |before: &str| before.split_once(['/', '?', '#']).is_some_and(|(host, _)| host.contains(['.', ':']));
+    if let Some(start) = start.filter(|start| !is_within(&word[..*start])) {
         return Url::parse(&word[start..]).into_iter().collect();
     }
     // Any word or number parses as a host, so without a scheme it has to look like one.

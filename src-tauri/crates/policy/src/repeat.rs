@@ -10,6 +10,14 @@ use crate::{Control, Effect, site_of};
 const FIELDS: [&str; 5] = ["textbox", "searchbox", "checkbox", "switch", "menuitemcheckbox"];
 
 impl Effect {
+    pub fn consequence(&self) -> Option<Consequence> {
+        match self {
+            Self::Interact { controls, .. } => controls.iter().rev().find_map(consequence_of),
+            Self::Upload { .. } => Some(Consequence::Upload),
+            _ => None,
+        }
+    }
+
     /// A look, a visit, a plain link and typing have no keys, as they can be repeated freely. A weighty action is
     /// also known by its kind and site, so that "Buy now" counts as a repeat of "Place order".
     pub fn marks(&self) -> Marks {

@@ -32,6 +32,8 @@ pub enum ErrorCode {
     Keyring,
     Storage,
     Limit,
+    /// A step of a routine could not be done as it is written.
+    RoutineStopped,
     Interrupted,
     Internal,
 }

@@ -104,6 +104,8 @@ pub struct ParameterInfo {
     pub default: String,
     /// It takes a date, or words such as "first day of last month".
     pub is_date: bool,
+    /// It takes the path of a file.
+    pub is_file: bool,
     /// What the default comes to today.
     pub today: String,
 }

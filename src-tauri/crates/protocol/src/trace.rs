@@ -40,9 +40,9 @@ pub struct Aftereffect {
     /// Begun, and not finished yet.
     #[serde(skip_serializing_if = "is_default")]
     pub downloading: bool,
-    /// The path of the table that it saved.
+    /// The path of the table, PDF or picture that it saved.
     #[serde(skip_serializing_if = "is_default")]
-    pub table: Option<String>,
+    pub file: Option<String>,
     /// The table lacks some rows.
     #[serde(skip_serializing_if = "is_default")]
     pub cut_short: bool,
@@ -79,6 +79,9 @@ pub struct Element {
     /// The title of its column.
     #[serde(skip_serializing_if = "is_default")]
     pub column: String,
+    /// Some rows of its list have no control like it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_in_some_rows: bool,
     /// The rows of its list that have a control like it, its own included.
     #[serde(skip_serializing_if = "is_default")]
     pub list: Vec<Row>,

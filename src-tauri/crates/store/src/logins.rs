@@ -45,6 +45,10 @@ impl Store {
         })
     }
 
+    pub fn permit(&self, allowed: &Permit) -> Result<(), Error> {
+        self.query(|db| permit(db, allowed))
+    }
+
     pub fn revoke(&self, permit: &Permit) -> Result<(), Error> {
         self.query(|db| db.execute("DELETE FROM permissions WHERE permit = ?1", [json!(permit).to_string()]).map(drop))
     }

@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, HashSet, VecDeque};
 
 use errand_policy::Grants;
 use errand_protocol::{
-    Answer, Asker, Entry, EntryBody, Finding, ModelChoice, Permit, Question, QuestionKind, RunStatus, TaskMode,
+    Answer, Asker, Entry, EntryBody, Finding, Launch, ModelChoice, Permit, Question, QuestionKind, RunStatus, TaskMode,
     ToolCall,
 };
 
@@ -42,6 +42,8 @@ pub struct History {
     call_ids: HashSet<String>,
     model: String,
     profile: Option<String>,
+    /// With the number of weighty actions that it has set going.
+    routine: Option<(Launch, u32)>,
 }
 
 /// The entries that no rewind has struck out.
@@ -100,6 +102,11 @@ impl History {
     /// The thread's own model, if it has one.
     pub fn choice(&self) -> Option<&ModelChoice> {
         self.choice.as_ref()
+    }
+
+    /// The routine that the thread ran, unless the person has written since, and how many weighty actions it began.
+    pub fn routine(&self) -> Option<(&Launch, u32)> {
+        self.routine.as_ref().map(|(launch, deeds)| (launch, *deeds))
     }
 
     pub fn mode(&self) -> TaskMode {
@@ -197,6 +204,7 @@ impl History {
         match body {
             EntryBody::UserMessage { text, mode, .. } => {
                 self.grants.add_named_in(text);
+                self.routine = None;
                 if !self.main.is_running() && self.main.status != Some(RunStatus::Waiting) {
                     self.task.begin(*mode, self.main.told.len());
                 }
@@ -207,8 +215,12 @@ impl History {
                 return hears.then_some(body);
             }
             EntryBody::RunStarted { model, .. } if author.is_none() => self.model.clone_from(model),
-            EntryBody::RoutineStarted { permits, .. } => {
-                permits.iter().for_each(|permit| self.grants.add(permit.clone()))
+            EntryBody::RoutineStarted { launch, permits, .. } => {
+                permits.iter().for_each(|permit| self.grants.add(permit.clone()));
+                self.routine = Some((launch.clone(), 0));
+            }
+            EntryBody::ActionStarted { marks, .. } if marks.weighty => {
+                self.routine.iter_mut().for_each(|(_, deeds)| *deeds += 1);
             }
             EntryBody::PrivateSiteRead { site } => self.grants.add_private_site(site.clone()),
             EntryBody::HandedBack { site: Some(site), .. } => self.grants.add(Permit::Site { site: site.clone() }),

@@ -68,6 +68,8 @@ pub struct Examination {
 pub(crate) struct Examined {
     controls: Vec<Control>,
     pub(crate) element: Option<Element>,
+    /// Each by the target that named it. One that was aimed at by a point has an empty name.
+    pub(crate) targets: Vec<(String, Element)>,
 }
 
 impl Context {
@@ -82,6 +84,7 @@ impl Context {
         let frame = match target {
             Some(target) => {
                 let element = turn.element(target).await?;
+                turn.memory.examined.targets.push((target.to_owned(), element.clone()));
                 Some(turn.memory.examined.element.insert(element).frame.clone())
             }
             None => turn.with_tab(|tab| tab.chooser.as_ref().map(|chooser| chooser.frame.clone()))?,
@@ -104,6 +107,12 @@ impl Context {
         let controls = turn.controls(element.as_ref(), gesture).await?;
         let label = element.as_ref().map(|element| element.label.clone()).unwrap_or_default();
         turn.memory.examined.controls.extend(controls.iter().cloned());
+        let target = match aimed {
+            Aimed::Target(target) => Some(target.to_owned()),
+            Aimed::Point(_) => Some(String::new()),
+            Aimed::Focus => None,
+        };
+        turn.memory.examined.targets.extend(target.zip(element.clone()));
         turn.memory.examined.element = element;
         Ok(Examination { label, controls })
     }

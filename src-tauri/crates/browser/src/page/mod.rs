@@ -1,7 +1,7 @@
 //! Takes things from a page: its content, its tables, its picture, its console, and what a script returns.
 
+mod bearings;
 mod extract;
-mod landmarks;
 mod marks;
 mod picture;
 mod read;

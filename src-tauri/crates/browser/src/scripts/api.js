@@ -41,6 +41,13 @@ function createApi(channel) {
     describeSignIn,
     fillSignIn,
     signInSubmitter,
+    surveyControls,
+    surveyRows,
+    surveyTables,
+    surveyPager,
+    surveyLines,
+    /** @param {number} ref */
+    bearings: (ref) => withElement(ref, bearingsOf),
     /** Long enough for a mask to move its caret, or a code's box to pass the focus on. */
     async afterKey() {
       for (let turns = 0; turns < 10 && (turns < 2 || pendingWork().timers); turns++) await nextFrame();

@@ -5,6 +5,7 @@ const CELLS = "td,th,[role=cell],[role=gridcell],[role=columnheader],[role=rowhe
 const NEXT_PAGE =
   /^(next|older|weiter|nächste|suivant|siguiente|próxim|successiv|avanti|volgende|neste|nästa|далее|次|下一|다음|go to next)|^[›»>→]$|(chevron|arrow|angle).?right/iu;
 const MORE_ROWS = /^(load|show|view|see) more|^mehr (laden|anzeigen)|^(voir|afficher) plus|^(ver|cargar) más/iu;
+const CURRENT_PAGE = "[aria-current]:not([aria-current=false]),.current,.active,.selected";
 /** In pixels: room for an advertisement between a list and its pager. */
 const PAGER_REACH = 500;
 
@@ -182,13 +183,20 @@ function nextControl(name) {
   const candidates = [...descendants(document)].filter(
     (at) => controlRole(at) === "link" || controlRole(at) === "button",
   );
+  const current = [...descendants(document)].find(
+    (at) => at.matches(CURRENT_PAGE) && /^\d+$/.test(at.textContent?.trim() ?? "") && !at.closest("tbody,[role=row]"),
+  );
+  const following = current ? String(Number(current.textContent) + 1) : null;
   const matching = candidates.filter((control) => {
     if (!control.checkVisibility() || isDisabled(control) || control.closest(".disabled,tbody,[role=row]"))
       return false;
     const label = nameOf(control, controlRole(control));
     const fits =
       name === null
-        ? control.getAttribute("rel") === "next" || NEXT_PAGE.test(label) || MORE_ROWS.test(label)
+        ? control.getAttribute("rel") === "next" ||
+          NEXT_PAGE.test(label) ||
+          MORE_ROWS.test(label) ||
+          control.textContent?.trim() === following
         : label === name;
     // A card's own "Show more" unfolds that card. A pager may be the last item, but says little else.
     const item = fits && rows.find((row) => row.contains(control));

@@ -100,6 +100,17 @@ impl Page<'_> {
                 r#"<details class="step"><summary>Summed up the work so far</summary>{}</details>"#,
                 markdown(summary)
             ),
+            EntryBody::RoutineStarted { launch, .. } => {
+                let values = launch.values.iter().map(|(name, value)| paragraph("words", &format!("{name}: {value}")));
+                card("task", &format!("Routine: {}", launch.name), &values.collect::<String>())
+            }
+            EntryBody::StepHandedOver { number, cause, .. } => paragraph(
+                "note",
+                &format!("The model took over step {number}. {}", cause.as_deref().unwrap_or_default()),
+            ),
+            EntryBody::RoutineFinished(result) if !result.answer.is_empty() => {
+                card("answer", "Result", &markdown(&result.answer))
+            }
             EntryBody::Reopened { .. } => paragraph("note", "The tabs were opened again."),
             EntryBody::HandedBack { .. } => paragraph("note", "You took over the browser and handed it back."),
             EntryBody::RunFinished { status: RunStatus::Done | RunStatus::Waiting, .. } => String::new(),

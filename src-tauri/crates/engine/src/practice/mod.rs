@@ -71,7 +71,6 @@ impl Engine {
     }
 
     /// Before a routine that works on these sites runs.
-    #[allow(dead_code)]
     pub(crate) async fn serve_practice_shop_for(&self, sites: &[String]) -> Result<(), Error> {
         // A file that cannot be read must not stop the routines that have nothing to do with the shop.
         let ports = ports(self.0.store.home()).unwrap_or_default();

@@ -102,6 +102,8 @@ impl Call for Extract {
         let table: Vec<_> = Some(&header).filter(|header| !header.is_empty()).into_iter().chain(&rows).collect();
         page.workspace.write(&file, &errand_files::write::to_csv(table.iter().copied())?)?;
 
+        page.note_after(|after| (after.file, after.cut_short) = (Some(file.clone()), unfinished.is_some()));
+
         let summary = format!("Collected {} from {}", count(rows.len(), "row"), count(pages, "page"));
         let mut lines = vec![format!("{summary} into {}.", page.workspace.folder().join(file).display())];
         lines.extend(unfinished.map(|reason| format!("There may be more. {reason}")));
@@ -223,6 +225,7 @@ impl Call for SavePdf {
     async fn run(self, page: &Page) -> Result<ToolOutput, Failure> {
         let file = page.workspace.output(self.filename.as_deref().unwrap_or("page"), "pdf")?;
         page.workspace.write(&file, &page.context.pdf().await?)?;
+        page.note_after(|after| after.file = Some(file.clone()));
         let text = format!("Saved as {}.", page.workspace.folder().join(file).display());
         Ok(ToolOutput { text, summary: "Saved the page as a PDF".to_owned(), ..ToolOutput::default() })
     }

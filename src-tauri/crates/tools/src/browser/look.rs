@@ -154,6 +154,7 @@ impl Call for Screenshot {
         let mut output = pictured(page.context.screenshot(shot).await?);
         if let Some((file, jpeg)) = file.zip(output.image.as_ref()) {
             page.workspace.write(&file, jpeg)?;
+            page.note_after(|after| after.file = Some(file.clone()));
             output.text += &format!("\nSaved as {}.", page.workspace.folder().join(file).display());
         }
         Ok(output)

@@ -16,6 +16,7 @@ mod read;
 mod report;
 mod screens;
 mod script;
+mod trace;
 mod visual;
 
 use std::marker::PhantomData;
@@ -26,6 +27,7 @@ use errand_agent::{AnyTool, Intent, Tool, ToolError, ToolOutput};
 use errand_browser::{Context, SignInForm};
 use errand_files::Workspace;
 use errand_policy::Effect;
+use errand_protocol::Trace;
 use parking_lot::Mutex;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
@@ -53,6 +55,8 @@ pub struct Setup {
     pub visual_mode: bool,
     /// In characters, of a view or of one part of a text.
     pub page_size: usize,
+    /// The elements that are worked are described in the log, for a routine to be made from.
+    pub takes_bearings: bool,
 }
 
 pub fn tools(setup: Setup) -> Vec<AnyTool> {
@@ -65,6 +69,8 @@ pub fn tools(setup: Setup) -> Vec<AnyTool> {
         workspace: setup.workspace,
         visual,
         page_size: setup.page_size,
+        takes_bearings: setup.takes_bearings,
+        trace: Mutex::default(),
         judged: Mutex::default(),
         described_form: Mutex::default(),
     });
@@ -116,6 +122,9 @@ struct Page {
     workspace: Workspace,
     visual: bool,
     page_size: usize,
+    takes_bearings: bool,
+    /// Of the call under way.
+    trace: Mutex<Option<Trace>>,
     /// The effect that was last described. The gate runs a call only once it has judged that.
     judged: Mutex<Option<Effect>>,
     described_form: Mutex<Option<SignInForm>>,
@@ -149,7 +158,11 @@ impl<C: Call> Tool for Adapter<C> {
     }
 
     async fn run(&self, call: C) -> Result<ToolOutput, ToolError> {
-        self.0.unless_taken_over(call.run(&self.0)).await
+        self.0.traced(self.0.unless_taken_over(call.run(&self.0))).await
+    }
+
+    fn take_trace(&self) -> Option<Trace> {
+        self.0.trace.lock().take()
     }
 }
 

@@ -45,6 +45,7 @@ impl Call for Hover {
     const NAME: &'static str = "browser_hover";
 
     async fn describe(&self, page: &Page) -> Result<Intent, Failure> {
+        page.context.single_out(&self.target).await?;
         page.interact(format!("Pointing at {}", page.name(&self.target).await?))
     }
 

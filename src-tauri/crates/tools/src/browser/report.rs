@@ -44,7 +44,9 @@ impl Failure {
             Error::NoBrowser | Error::NotABrowser(_) | Error::Launch(_) | Error::ProfileInUse => {
                 return ToolError::Fatal(super::to_protocol(&error));
             }
-            Error::BrowserEnded | Error::Crashed(_) | Error::Hung(_) => "Navigate to the page again.",
+            Error::BrowserEnded | Error::Crashed(_) | Error::Hung(_) => {
+                return ToolError::BrowserLost(format!("{error} Navigate to the page again."));
+            }
             Error::ScriptStopped => "Look at the page again, reload it, or go elsewhere.",
             Error::Unresponsive => "Try again, or navigate elsewhere.",
             Error::Navigation { .. } => "Check the address, or try another.",
@@ -95,6 +97,7 @@ impl Page {
         summary: String,
         outcome: Outcome,
     ) -> Result<ToolOutput, Failure> {
+        self.note_outcome(&outcome);
         let Outcome { failure, notices, sight, .. } = outcome;
         let mut lines: Vec<String> =
             failure.clone().or(lead.filter(|_| !notices.contains(&Notice::AtEnd))).into_iter().collect();

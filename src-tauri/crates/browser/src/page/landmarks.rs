@@ -1,1 +1,0 @@
-//! Describes elements so that they can be found again.

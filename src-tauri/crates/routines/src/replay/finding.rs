@@ -1,0 +1,121 @@
+//! Looks for a step's target on the page: waiting for it, past a cookie notice, and on the later pages of a list.
+
+use std::time::Duration;
+
+use errand_protocol::Row;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use tokio::time::{Instant, sleep};
+
+use super::mandate::Scope;
+use super::{Halt, Replay};
+use crate::format::Target;
+use crate::locate::{Candidate, Miss};
+use crate::template::Medium;
+use crate::{Step, rows};
+
+/// Each action has waited for what it set off, so this is only for what arrives by itself.
+pub(super) const PATIENCE: Duration = Duration::from_secs(2);
+pub(super) const POLL: Duration = Duration::from_millis(100);
+pub(super) const MOST_PAGES: usize = 500;
+
+/// Whether a failed call's first line says that its target could not be reached.
+pub(super) fn is_obstructed(cause: &str) -> bool {
+    [" is covered by ", " is not visible", " is disabled", " is stale: "].iter().any(|words| cause.contains(words))
+}
+
+impl Replay {
+    pub(super) async fn survey<T: DeserializeOwned>(&self, function: &str, request: Value) -> Result<Vec<T>, Halt> {
+        let found = self.context.survey(function, request).await.map_err(|error| Halt::Broken(error.to_string()))?;
+        Ok(found.into_iter().filter_map(|item| serde_json::from_value(item).ok()).collect())
+    }
+
+    pub(super) fn filled(&self, target: &Target) -> Result<Target, Halt> {
+        let mut target = target.clone();
+        let worded = [&mut target.name, &mut target.label, &mut target.section, &mut target.column];
+        for text in worded.into_iter().chain(target.row.values_mut()) {
+            *text = self.fill(text, Medium::Pattern)?;
+        }
+        for text in target.attributes.values_mut() {
+            *text = self.fill(text, Medium::Address)?;
+        }
+        Ok(target)
+    }
+
+    pub(super) fn fill(&self, template: &str, medium: Medium) -> Result<String, Halt> {
+        self.variables.fill(template, medium).map_err(Halt::Broken)
+    }
+
+    /// Unless the target is in it, a cookie notice that can be declined is declined first.
+    pub(super) async fn candidates(&mut self, target: &Target) -> Result<Vec<Candidate>, Halt> {
+        let candidates: Vec<Candidate> = self.survey("surveyControls", target.survey_request()).await?;
+        let is_way_out =
+            |own: &Candidate| candidates.iter().any(|way| way.notice.is_some() && way.reference == own.reference);
+        if !candidates.iter().any(|own| own.notice.is_none() && is_way_out(own))
+            && self.answer_notice(&candidates, &["declines"]).await?
+        {
+            return self.survey("surveyControls", target.survey_request()).await;
+        }
+        Ok(candidates)
+    }
+
+    /// For a notice that is in the way. Returns whether there was one.
+    pub(super) async fn clear_notice(&mut self) -> Result<bool, Halt> {
+        let nothing = json!({"roles": [], "words": [], "attributes": {}, "in_rows": false});
+        let ways: Vec<Candidate> = self.survey("surveyControls", nothing).await?;
+        self.answer_notice(&ways, &["declines", "closes", "accepts"]).await
+    }
+
+    async fn answer_notice(&mut self, candidates: &[Candidate], ways: &[&str]) -> Result<bool, Halt> {
+        let way =
+            ways.iter().find_map(|way| candidates.iter().find(|candidate| candidate.notice.as_deref() == Some(way)));
+        let Some(way) = way.filter(|way| !self.notices_answered.contains(&way.reference)) else { return Ok(false) };
+        self.notices_answered.push(way.reference.clone());
+        match self.call(Scope::Aside, "browser_click", json!({"target": way.reference})).await {
+            Ok(_) => Ok(true),
+            Err(Halt::Broken(_)) => Ok(false),
+            Err(halt) => Err(halt),
+        }
+    }
+
+    pub(super) async fn locate(&mut self, step: &Step, target: &Target) -> Result<Candidate, Halt> {
+        let target = self.filled(target)?;
+        let (mut give_up, mut pages) = (Instant::now() + PATIENCE, Vec::new());
+        loop {
+            let candidates = self.candidates(&target).await?;
+            match target.choose(&candidates, self.current.as_ref(), step.consequence.is_some()) {
+                Ok(chosen) => return Ok(chosen.clone()),
+                Err(Miss::Doubt(cause)) => return Err(Halt::Broken(cause)),
+                Err(Miss::OtherRows) if !target.in_row => {
+                    let listed: Vec<_> =
+                        candidates.iter().filter_map(|candidate| candidate.element.row.clone()).collect();
+                    if pages.contains(&listed) || pages.len() == MOST_PAGES || !self.turn_page(listed.last()).await? {
+                        let row = Vec::from_iter(target.row.values().map(|text| text.trim_matches('*'))).join(", ");
+                        return Err(Halt::Absent(format!("No row with that control says “{row}”.")));
+                    }
+                    pages.push(listed);
+                    give_up = Instant::now() + PATIENCE;
+                }
+                Err(_) if !step.optional && self.clear_notice().await? => {}
+                Err(_) if step.optional || Instant::now() > give_up || self.is_asked_to_sign_in().await => {
+                    return Err(Halt::Absent(format!("The page has no such {}.", target.role)));
+                }
+                Err(_) => sleep(POLL).await,
+            }
+        }
+    }
+
+    /// Brings up the next rows of the list that has this one. Returns whether there was a way to.
+    pub(super) async fn turn_page(&mut self, row: Option<&Row>) -> Result<bool, Halt> {
+        let cells = row.map(rows::identity).unwrap_or_default();
+        let ways: Vec<Value> = self.survey("surveyPager", json!({"cells": cells})).await?;
+        let Some(way) = ways.first() else { return Ok(false) };
+        let tool = if way["scrolls"] == true { "browser_scroll" } else { "browser_click" };
+        self.call(Scope::Aside, tool, json!({"target": way["ref"]})).await.map(|_| true)
+    }
+
+    pub(super) async fn is_asked_to_sign_in(&self) -> bool {
+        self.context.url().is_some()
+            && matches!(self.context.sign_in_form().await, Ok(Some(form)) if form.asks.password)
+    }
+}
