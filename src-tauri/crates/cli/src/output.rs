@@ -35,6 +35,11 @@ pub(crate) fn prompt(text: &str) {
     let _ = stderr().write_all(printable(text).as_bytes());
 }
 
+/// Draws over the last such line on standard error, which must be a terminal. An empty one clears it.
+pub(crate) fn status(text: &str) {
+    let _ = write!(stderr(), "\r\u{1b}[K{}", printable(text));
+}
+
 pub(crate) fn failure(error: &Error) {
     progress(&format!("error: {}\n{}", error.cause, error.next_step));
 }

@@ -132,14 +132,12 @@ impl Engine {
     }
 
     /// Its `name` is as saved, whatever letter case it was asked for in. A file with a fault is an error.
-    #[allow(dead_code)]
     pub(crate) fn routine(&self, name: &str) -> Result<RoutineInfo, Error> {
         let info = self.routine_info(&self.shelf().find(name)?)?;
         info.fault.clone().map_or(Ok(info), Err)
     }
 
     /// A value for every parameter, as a run on that day would use it. It names an unknown parameter or a bad date.
-    #[allow(dead_code)]
     pub(crate) fn routine_values(&self, name: &str, values: &Values, today: Date) -> Result<Values, Error> {
         self.read_routine(name)?.1.values(values, today)
     }

@@ -76,10 +76,19 @@ pub fn sheets(path: &str, bytes: &[u8]) -> Result<Vec<Sheet>, Error> {
 
 /// As `sheets`, but sooner: it may stop after `most` rows of each sheet, counting the title and the header.
 pub fn first_rows(path: &str, bytes: &[u8], most: usize) -> Result<Vec<Sheet>, Error> {
+    read_sheets(path, bytes, most, true)
+}
+
+/// As `first_rows`, but without an XLSX's number formats, so that its dates are written as 2027-01-31.
+pub fn unformatted_rows(path: &str, bytes: &[u8], most: usize) -> Result<Vec<Sheet>, Error> {
+    read_sheets(path, bytes, most, false)
+}
+
+fn read_sheets(path: &str, bytes: &[u8], most: usize, formatted: bool) -> Result<Vec<Sheet>, Error> {
     let name = std::path::Path::new(path).file_stem().unwrap_or_default().to_string_lossy();
     contained(|| match Kind::of(path, bytes)? {
         Kind::Pdf => Err(Error::Refused("The file is a PDF, not a table.".to_owned())),
-        Kind::Zip => workbook(bytes, &Package::unpack(bytes)?, most),
+        Kind::Zip => workbook(bytes, &Package::unpack(bytes)?, most, formatted),
         Kind::Xls => excel::xls(bytes),
         Kind::Html(page) => html::sheets(&page),
         Kind::Delimited(text) | Kind::Plain(text) => Ok(vec![delimited::sheet(&name, &text, most)?]),
@@ -91,14 +100,14 @@ fn zipped(bytes: &[u8]) -> Result<String, Error> {
     match contents(&package)?.as_str() {
         "document" => docx::text(&package),
         "presentation" => pptx::text(&package),
-        _ => Ok(tables(&workbook(bytes, &package, usize::MAX)?)? + &chart::listed(&package)),
+        _ => Ok(tables(&workbook(bytes, &package, usize::MAX, true)?)? + &chart::listed(&package)),
     }
 }
 
-fn workbook(bytes: &[u8], package: &Package, most_rows: usize) -> Result<Vec<Sheet>, Error> {
+fn workbook(bytes: &[u8], package: &Package, most_rows: usize, formatted: bool) -> Result<Vec<Sheet>, Error> {
     match contents(package)?.as_str() {
         "ods" => ods::sheets(package),
-        "workbook" => excel::xlsx(bytes, package, most_rows),
+        "workbook" => excel::xlsx(bytes, package, most_rows, formatted),
         other => Err(Error::Refused(format!("The file is a {other:.40}, not a workbook."))),
     }
 }

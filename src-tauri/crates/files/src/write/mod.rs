@@ -14,7 +14,9 @@ mod markdown;
 mod numbers;
 mod package;
 mod picture;
+mod plain;
 mod pptx;
+mod records;
 mod table;
 mod text;
 mod tidy;
@@ -23,6 +25,8 @@ mod xlsx;
 pub use csv::to_csv;
 use document::{Block, Document};
 use locale::Locale;
+pub use plain::{Doubt, plain_dates, plain_numbers};
+pub use records::to_xlsx;
 use text::{count, printable};
 
 use crate::{Error, Workspace, extension, size_in_words};

@@ -24,11 +24,17 @@ const DATE: &str = "yyyy-mm-dd";
 const DATE_AND_TIME: &str = "yyyy-mm-dd hh:mm";
 
 /// `package` is `bytes` unpacked, which shows that they do not expand without end.
-pub(in crate::read) fn xlsx(bytes: &[u8], package: &Package, most_rows: usize) -> Result<Vec<Sheet>, Error> {
+pub(in crate::read) fn xlsx(
+    bytes: &[u8],
+    package: &Package,
+    most_rows: usize,
+    formatted: bool,
+) -> Result<Vec<Sheet>, Error> {
     let mut book = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
     let date_system = if book.has_1904_epoch() { DateSystem::Date1904 } else { DateSystem::Date1900 };
     let options = FormatOptions { date_system, ..FormatOptions::default() };
-    let (formats, mut budget, mut sheets) = (formats(package), Budget::default(), Vec::new());
+    let formats = if formatted { formats(package) } else { Vec::new() };
+    let (mut budget, mut sheets) = (Budget::default(), Vec::new());
     let formula = regex::bytes::Regex::new("[<:]f[ >]").map_err(damaged)?;
     let mut worksheets = package.names().filter(|name| name.contains("worksheets/"));
     let has_formulas = worksheets.any(|name| package.part(name).is_some_and(|xml| formula.is_match(xml)));
