@@ -2,16 +2,20 @@
 
 use std::net::TcpListener;
 
-use errand_protocol::{Answer, Outcome};
+use errand_protocol::{Answer, Command, Outcome, Response as Answered, RoutinesRequest, Values};
 use errand_shop::{Deed, Design, Money, PASSWORD, Shop, USERNAME};
 use errand_tests::cli::{Home, eventually};
 use errand_tests::model::{Reply, ScriptedModel};
-use errand_tests::shop;
+use errand_tests::{office, shop};
 use jiff::civil::date;
 use reqwest::{Client, Response, StatusCode, header, redirect};
+use rustix::process::Signal;
 use serde_json::json;
+use tokio::io::{AsyncBufReadExt, BufReader};
 
-use crate::harness::{App, navigate, outcomes};
+use crate::harness::{App, navigate, outcomes, signal};
+
+const SAMPLE: &str = "Practice shop orders";
 
 /// Speaks plain HTTP to a shop, and follows no redirect.
 struct Visitor {
@@ -215,5 +219,59 @@ async fn the_practice_login_needs_no_keyring_and_is_offered_only_at_the_shop_tha
     let _impostor = Shop::start(port, Design::default(), date(2027, 1, 1)).await.unwrap();
     let log = app.log(&app.complete(&format!("Sign in at {own}")).await).await;
     assert_eq!(outcomes(&log), [Outcome::Done, Outcome::Failed]);
+    app.quit().await;
+}
+
+#[tokio::test]
+async fn the_sample_presents_every_order_with_no_model_and_no_keyring() {
+    let home = Home::new();
+    let finished = home.run(&["routine", "sample", "--json"]).await.expect_code(0);
+    assert!(!finished.stdout.contains(PASSWORD));
+    let files = finished.last_event()["files"].clone();
+    let mut files = files.as_array().unwrap().iter().map(|file| file.as_str().unwrap());
+    let workbook = files.find(|file| file.ends_with("Orders.xlsx")).unwrap();
+    let sheet = std::fs::read_to_string(&office::convert(&[workbook], "csv").await[0]).unwrap();
+    let rows =
+        shop::start().await.orders().into_iter().map(|order| {
+            format!("{},{},{},{},{}", order.number, order.date, order.item, order.status.name(), order.total)
+        });
+    let expected: Vec<_> = ["Order,Date,Item,Status,Total".to_owned()].into_iter().chain(rows).collect();
+    assert_eq!(sheet.lines().collect::<Vec<_>>(), expected);
+}
+
+#[tokio::test]
+async fn a_routine_stops_at_a_taken_port_and_the_sample_moves_with_its_edits() {
+    let home = Home::new();
+    let mut server = home.command(&["routine", "shop"]).spawn().unwrap();
+    let mut printed = BufReader::new(server.stdout.take().unwrap()).lines();
+    let origin = printed.next_line().await.unwrap().unwrap().split_whitespace().last().unwrap().to_owned();
+    let app = App::open(&home);
+    let run_sample = async || {
+        let Answered::RunSample(thread) = app.execute(Command::RunSample {}).await else { panic!() };
+        app.done(&thread).await;
+        let read = app.execute(Command::Routines { request: RoutinesRequest::Read }).await;
+        let Answered::Routines(view) = read else { panic!() };
+        view.routines.into_iter().find(|routine| routine.name == SAMPLE).unwrap().text
+    };
+    let text = run_sample().await.replace("Orders.xlsx", "Mine.xlsx");
+    assert!(text.contains(&origin), "{text}");
+    let request = RoutinesRequest::Edit { name: SAMPLE.to_owned(), text };
+    app.execute(Command::Routines { request }).await;
+    let path = home.folder().join("copy.json").to_str().unwrap().to_owned();
+    let export = RoutinesRequest::Export { name: SAMPLE.to_owned(), path: path.clone() };
+    for request in [export, RoutinesRequest::Import { path, name: Some("Copy".to_owned()), replace: false }] {
+        app.execute(Command::Routines { request }).await;
+    }
+    signal(&server, Signal::TERM);
+    assert!(server.wait().await.unwrap().success());
+
+    let squatter = take(&origin).await;
+    let run = |name: &str| Command::RunRoutine { name: name.to_owned(), values: Values::new(), dry_run: false };
+    assert!(app.refusal(run(SAMPLE)).await.cause.contains("Another program has taken port"));
+    let text = run_sample().await;
+    assert!(text.contains("Mine.xlsx") && !text.contains(&origin), "{text}");
+    assert!(app.refusal(run("Copy")).await.cause.contains("The practice shop has moved"));
+    squatter.set_nonblocking(true).unwrap();
+    assert!(squatter.accept().is_err(), "something was sent to the other program");
     app.quit().await;
 }
