@@ -3,7 +3,6 @@
 import { ArrowLeft, Route, Sparkles } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "../controls/Button";
-import { Sentence } from "../routines/Sentence";
 import { labelOf, TRIGGERS } from "../routines/words";
 import { openRoutines } from "../state/actions";
 import { useSession } from "../state/stores";
@@ -31,10 +30,15 @@ export function RoutineStart({
           {fromBatch ? "Back to the batch" : "Open the routine"}
         </Button>
       </header>
-      <p dir="auto">
-        <Sentence text={task || name} values={values} />
-      </p>
-      {Object.keys(values).length > 0 && (
+      <p dir="auto">{name}</p>
+      {/* The task names the values of the day it was saved, so this run's own stand in its place. */}
+      {Object.keys(values).length === 0 ? (
+        task && (
+          <p className="routine-start-task" dir="auto">
+            {task}
+          </p>
+        )
+      ) : (
         <dl>
           {Object.entries(values).map(([parameter, value]) => (
             <div key={parameter}>
@@ -63,9 +67,7 @@ export function HandOver({ number, sentence, cause, state, children }: HandOverR
         <h2>
           <Sparkles /> {heading}
         </h2>
-        <p>
-          <Sentence text={sentence} />
-        </p>
+        <p>{sentence}</p>
         {cause && <p className="hint">{cause}</p>}
       </header>
       {children}

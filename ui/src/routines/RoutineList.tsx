@@ -13,7 +13,6 @@ import { Page, Unread } from "./parts";
 import { RunButton } from "./RunButton";
 import { askRoutines, useRoutines, useSchedules } from "./requests";
 import { SampleOffer } from "./SampleOffer";
-import { Sentence } from "./Sentence";
 import { RunState } from "./State";
 import { momentInWords, nameOfFile } from "./words";
 import "./RoutineList.css";
@@ -71,7 +70,7 @@ function Listed({ routine, schedule }: { routine: RoutineInfo; schedule?: Schedu
           {repair && <Tag tone="accent">A repair waits for you</Tag>}
           {outline.steps.some(({ kind }) => kind === "model") && <Tag>Needs a model</Tag>}
         </span>
-        <bdi className="routine-task truncate">{fault ? fault.cause : <Sentence text={outline.task} />}</bdi>
+        <bdi className="routine-task truncate">{fault ? fault.cause : outline.task}</bdi>
         <span className="routine-facts hint">
           {last_run ? (
             <span>

@@ -20,7 +20,6 @@ import { Page, Part, Unread } from "./parts";
 import { PendingRepair } from "./Repair";
 import { RunButton } from "./RunButton";
 import { askRoutines, useRoutines, useSchedules } from "./requests";
-import { Sentence } from "./Sentence";
 import { Steps } from "./Steps";
 import { SchedulePart } from "./schedules/SchedulePart";
 import { Defaults } from "./ValueFields";
@@ -98,7 +97,7 @@ function Body({ routine, onEdit }: { routine: RoutineInfo; onEdit: () => void })
     <div className="routines-body">
       {outline.task && (
         <p className="routine-purpose" dir="auto">
-          <Sentence text={outline.task} />
+          {outline.task}
         </p>
       )}
       {fault && (

@@ -1,7 +1,11 @@
 // A routine's parameters, to read and to fill in.
 
+import { FolderOpen } from "lucide-react";
+import { Button } from "../controls/Button";
 import { LinesField, TextField } from "../controls/fields";
 import type { ParameterInfo } from "../generated/protocol";
+import { chooseFiles } from "../host/files";
+import { notify } from "../state/actions";
 import { without } from "../state/mirror";
 import type { Values } from "./requests";
 import { Sentence } from "./Sentence";
@@ -39,6 +43,20 @@ export function ValueFields({ parameters, values, onChange }: ValueFieldsProps) 
     const value = values[name] ?? usual;
     const shared = { label: labelOf(name), hint: hintFor(parameter, value) };
     const change = (text: string) => onChange(text === usual ? without(values, name) : { ...values, [name]: text });
+    if (parameter.is_file) {
+      return (
+        <div key={name} className="field-with-button">
+          <TextField label={labelOf(name)} value={value} onChange={({ target }) => change(target.value)} />
+          <Button
+            icon={FolderOpen}
+            aria-label={`Choose ${labelOf(name)}`}
+            onClick={() => chooseFiles().then(([path]) => path && change(path), notify)}
+          >
+            Choose
+          </Button>
+        </div>
+      );
+    }
     // A field of one line would drop the line breaks.
     return usual.includes("\n") ? (
       <LinesField

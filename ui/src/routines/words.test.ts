@@ -11,7 +11,7 @@ test("a moment is named by the local calendar, not by hours apart", () => {
 });
 
 test("a name is suggested from a title or a file", () => {
-  expect(nameFrom("https://shop.example/a: fetch März’s invoices")).toBe("fetch März s invoices");
+  expect(nameFrom("https://shop.example/a: fetch März’s invoices")).toBe("fetch März’s invoices");
   expect(nameOfFile("C:\\Saved\\bills.routine.json")).toBe("bills");
   expect(nameOfFile("/tmp/v1.2/rent 2.0.json")).toBe("rent 2.0");
 });
@@ -26,4 +26,10 @@ test("the line that an error names is found, if the text has it", () => {
   expect(faultyLine("{\n  oops\n}", "Expected a key at line 2 column 3.")).toEqual({ index: 1, start: 2, end: 8 });
   expect(faultyLine("{}", "Expected a key at line 2 column 3.")).toBeUndefined();
   expect(faultyLine("{}", "It has no steps.")).toBeUndefined();
+});
+
+test("a step that an error names is found by its number, within a repetition too", () => {
+  const text = '{"steps": [\n{"do": "each", "steps": [\n{"do": "click"}]},\n{"do": "open"}]}';
+  const lineOf = (step: string) => faultyLine(text, `In step ${step}: it has no target.`)?.index;
+  expect(["1", "1.1", "2", "3"].map(lineOf)).toEqual([1, 2, 3, undefined]);
 });
