@@ -60,6 +60,9 @@ async fn menus_and_shortcuts_act_once_and_the_window_comes_back_as_it_was() {
     let window = desktop.open().await;
     window.sees("main", "Hello to you.").await;
     assert_eq!(window.holds("innerWidth === 1100 && [innerWidth, innerHeight]").await, size);
+    window.holds(&format!("!{THREADS}")).await;
     desktop.press_in(APP, "alt+g").await;
     desktop.photograph("menu-go-dark").await;
+    desktop.press_in(APP, "r").await;
+    window.sees("main", "Routines").await;
 }

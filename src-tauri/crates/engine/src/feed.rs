@@ -8,6 +8,8 @@ use errand_store::{Change, Cursor, Store};
 use parking_lot::Mutex;
 use tokio::sync::{mpsc, watch};
 
+use crate::logbook;
+
 /// Every event since the subscription, in order. It ends when the engine has shut down.
 pub struct Events(mpsc::UnboundedReceiver<Event>);
 
@@ -47,6 +49,9 @@ impl Feed {
     }
 
     pub(crate) fn send(&self, event: &Event) {
+        if let Event::Retrying { thread, error, .. } = event {
+            logbook::retrying(thread, error);
+        }
         self.subscribers.lock().retain(|subscriber| subscriber.send(event.clone()).is_ok());
     }
 

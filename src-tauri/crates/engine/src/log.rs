@@ -8,7 +8,7 @@ use errand_protocol::{Entry, EntryBody, Error, ThreadId};
 use errand_store::Claim;
 use parking_lot::Mutex;
 
-use crate::{Engine, files, screenshots};
+use crate::{Engine, files, logbook, screenshots};
 
 pub(crate) struct OwnedLog {
     engine: Engine,
@@ -20,6 +20,7 @@ pub(crate) struct OwnedLog {
 
 impl OwnedLog {
     pub(crate) fn new(engine: &Engine, thread: &ThreadId, claim: Claim) -> Arc<Self> {
+        logbook::run_began(thread);
         Arc::new(Self {
             engine: engine.clone(),
             thread: thread.clone(),
@@ -62,7 +63,7 @@ impl Log for OwnedLog {
             Ok(appended)
         });
         *self.failure.lock() = written.as_ref().err().cloned();
-        written
+        written.inspect(|entries| logbook::entries(&self.thread, entries)).inspect_err(logbook::failure)
     }
 
     async fn wait(&self, seen: u64) -> Result<Vec<Entry>, Error> {

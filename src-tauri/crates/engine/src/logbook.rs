@@ -7,7 +7,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use errand_protocol::{Error, ErrorCode};
+use errand_protocol::{Entry, EntryBody, Error, ErrorCode, ThreadId};
 use jiff::Timestamp;
 use parking_lot::Mutex;
 use tracing_appender::rolling::{RollingFileAppender, Rotation};
@@ -15,6 +15,7 @@ use tracing_appender::rolling::{RollingFileAppender, Rotation};
 use crate::Environment;
 
 const FILES_KEPT: usize = 14;
+const LONGEST_TOOL_NAME: usize = 64;
 
 static LOGBOOK: OnceLock<Logbook> = OnceLock::new();
 
@@ -51,12 +52,55 @@ pub fn failure(error: &Error) {
     write(&format!("failed: {}", describe(error)));
 }
 
+pub(crate) fn run_began(thread: &ThreadId) {
+    write(&format!("thread {thread}: run began"));
+}
+
+pub(crate) fn retrying(thread: &ThreadId, error: &Error) {
+    write(&format!("thread {thread}: asking the model again after {}", describe(error)));
+}
+
+/// `entries` are those that this process has just written. Their numbers lead to the rest, in `errand export`.
+pub(crate) fn entries(thread: &ThreadId, entries: &[Entry]) {
+    for Entry { seq, body, .. } in entries {
+        let (agent, body) = body.unwrapped();
+        if let Some(line) = line_for(body) {
+            write(&format!("thread {} #{seq}: {line}", thread.of_agent(agent)));
+        }
+    }
+}
+
+fn line_for(body: &EntryBody) -> Option<String> {
+    Some(match body {
+        EntryBody::ModelReplied(reply) => {
+            let calls = Vec::from_iter(reply.calls.iter().map(|call| tool_name(&call.name))).join(", ");
+            let tokens =
+                reply.usage.map(|used| format!(" ({} tokens in, {} out)", used.input_tokens, used.output_tokens));
+            let deed = if calls.is_empty() { "answered" } else { "called " };
+            format!("{deed}{calls}{}", tokens.unwrap_or_default())
+        }
+        EntryBody::ActionFinished { outcome, .. } => format!("action {outcome:?}"),
+        EntryBody::QuestionAsked(question) => format!("question {:?}", question.kind),
+        EntryBody::Compacted { .. } => "context compacted".to_owned(),
+        EntryBody::StepHandedOver { .. } => "step handed to the model".to_owned(),
+        EntryBody::RunFinished { status, error: None } => format!("run {status:?}"),
+        EntryBody::RunFinished { status, error: Some(error) } => format!("run {status:?}: {}", describe(error)),
+        _ => return None,
+    })
+}
+
+/// A model can write anything in a name's place.
+fn tool_name(name: &str) -> &str {
+    let is_name = name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
+    if is_name && name.len() <= LONGEST_TOOL_NAME { name } else { "another tool" }
+}
+
 /// The code and, where Errand words the cause without a page or the person's input, that cause up to any quotation.
 fn describe(Error { code, cause, .. }: &Error) -> String {
     use ErrorCode::*;
     let own_words = match code {
         ModelAuth | ModelUnreachable | ModelTimeout | ModelRateLimited | ModelRejected | ModelStreamCut
-        | ContextOverflow | Keyring | Storage => cause.split(['"', '“', '\n']).next().unwrap_or_default(),
+        | ContextOverflow | Keyring | Storage => cause.split(['"', '“', '`', '\n']).next().unwrap_or_default(),
         _ => "",
     };
     format!("{code:?}. {}", own_words.trim_end_matches("It said: ")).trim_end().to_owned()
