@@ -26,16 +26,7 @@ impl View {
         }
         removed.retain(|line: &&Line| !line.key.is_some_and(|key| self.displaced.contains(&key)));
         let moved_on = self.header() != earlier.header();
-        // A clock or a counter that was already running is no news.
-        let ticks: HashSet<_> = added
-            .iter()
-            .map(|at| new[*at])
-            .filter(|line| line.ticking && line.reference.is_none())
-            .map(without_digits)
-            .collect();
-        let ticked: HashSet<_> =
-            removed.extract_if(.., |line| ticks.contains(&without_digits(line))).map(without_digits).collect();
-        added.retain(|at| !(new[*at].ticking && ticked.contains(&without_digits(new[*at]))));
+        added.retain(|at| take_last_tick(new[*at], &mut removed).is_none());
         if added.is_empty() && removed.is_empty() && !moved_on {
             return None;
         }
@@ -71,6 +62,16 @@ impl View {
     }
 }
 
+/// A clock or a counter that was already running is no news. This takes what it read before out of `removed`, and
+/// leaves any other line that differs from it only in its digits.
+fn take_last_tick<'a>(line: &Line, removed: &mut Vec<&'a Line>) -> Option<&'a Line> {
+    let shape = (line.ticking && line.reference.is_none()).then(|| without_digits(line))?;
+    let own = removed.iter().position(|was| was.key == line.key && without_digits(was) == shape);
+    // A page may write each tick into a new node.
+    let at = own.or_else(|| removed.iter().position(|was| without_digits(was) == shape))?;
+    Some(removed.remove(at))
+}
+
 /// What an altered line does not show by itself: a new place, or a state that it has lost.
 fn unspoken_change(was: &Line, line: &Line, previous: Option<&Line>) -> String {
     if was.text() == line.text() {
@@ -92,3 +93,6 @@ fn on_screen(view: &View) -> Vec<&Line> {
 fn without_digits(line: &Line) -> String {
     line.text().replace(|c: char| c.is_ascii_digit(), "")
 }
+
+#[cfg(test)]
+mod tests;
