@@ -1,4 +1,4 @@
-import { ExternalLink, Hand, X } from "lucide-react";
+import { Cloud, ExternalLink, Hand, X } from "lucide-react";
 import { Banner } from "../controls/Banner";
 import { IconButton } from "../controls/Button";
 import { ErrorNote } from "../controls/ErrorNote";
@@ -23,7 +23,7 @@ import "./overlays.css";
 const CAPTIONS: Record<Activity, string> = {
   running: "Errand is working. Send a message to steer it.",
   waiting: "Paused until you answer in the chat.",
-  idle: "The page stays open for your next message.",
+  idle: "The page stays open for a while, for your next message.",
 };
 
 interface LiveViewProps {
@@ -34,7 +34,7 @@ interface LiveViewProps {
 
 export function LiveView({ thread, browser }: LiveViewProps) {
   const activity = useMirror((mirror) => mirror.threads[threadOf(thread)]?.activity ?? "idle");
-  const { driver, sign_in_offer } = browser;
+  const { driver, sign_in_offer, remote } = browser;
 
   return (
     <div className="live-view" data-driver={driver}>
@@ -51,7 +51,13 @@ export function LiveView({ thread, browser }: LiveViewProps) {
             <BrowserWindow thread={thread} browser={browser} />
             <div className="live-caption">
               <p>{driver === "person" ? `Keys go to the page. ${LEAVE_KEYS} leaves it.` : CAPTIONS[activity]}</p>
-              <DriverButton thread={thread} to="real_window" tone="quiet" />
+              {remote ? (
+                <p className="live-remote">
+                  <Cloud /> Remote browser: {remote}
+                </p>
+              ) : (
+                <DriverButton thread={thread} to="real_window" tone="quiet" />
+              )}
             </div>
           </div>
         )}

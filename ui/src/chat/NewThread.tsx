@@ -2,9 +2,9 @@
 
 import { BookOpen, Newspaper, Scale } from "lucide-react";
 import { Button } from "../controls/Button";
-import { ErrorNote } from "../controls/ErrorNote";
 import { Logo } from "../controls/Logo";
 import { SampleExample } from "../routines/SampleOffer";
+import { BrowserDownload } from "../settings/BrowserDownload";
 import { COMPOSER_ID, focusField } from "../shell/focus";
 import { openSettings, setDraft } from "../state/actions";
 import { NEW_THREAD, useSession } from "../state/stores";
@@ -37,9 +37,9 @@ export function Examples() {
   return (
     <div className="column examples">
       {noBrowser ? (
-        <ErrorNote error={noBrowser}>
+        <BrowserDownload missing={noBrowser}>
           <Button onClick={() => openSettings("browser")}>Open settings</Button>
-        </ErrorNote>
+        </BrowserDownload>
       ) : (
         EXAMPLES.map(({ icon: Icon, task }) => (
           <button key={task} type="button" className="example" onClick={() => choose(task)}>

@@ -103,7 +103,7 @@ export function SignInForm({ thread, question, request, onAnswer }: SignInFormPr
   );
 }
 
-function Destination({ origin, embedders }: SignInRequest) {
+function Destination({ origin, embedders, remote }: SignInRequest) {
   return (
     <div className="sign-in-destination">
       <Origin origin={origin} />
@@ -116,6 +116,11 @@ function Destination({ origin, embedders }: SignInRequest) {
           <span>
             This site’s form sits in a frame on <strong>{new Intl.ListFormat("en").format(embedders)}</strong>.
           </span>
+        </p>
+      )}
+      {remote && (
+        <p className="sign-in-note" data-warning>
+          <TriangleAlert /> It goes through the remote browser {remote}, and whoever runs that can read it.
         </p>
       )}
       {isUnprotected(origin) && (

@@ -83,6 +83,8 @@ file: string, line: number, message: string, source: SkillSource,
  */
 text: string | null, };
 
+export type BrowserDownload = { "type": "idle" } | { "type": "running", received: number, total: number | null, } | { "type": "done", executable: string, } | { "type": "failed", error: ErrandError, };
+
 /**
  * What the person does in the live view. None of it is recorded. Points are fractions of the frame's size.
  */
@@ -100,7 +102,21 @@ visible: boolean, viewport_width: number, viewport_height: number, device_scale:
 /**
  * The model sees screenshots with rulers and acts by coordinates only.
  */
-visual_mode: boolean, };
+visual_mode: boolean,
+/**
+ * Pages are not told that Errand's own browser is headless, or that a program works it.
+ */
+ordinary: boolean,
+/**
+ * For Errand's own browser. Unset, the system's is used.
+ */
+proxy: Guarded, proxy_bypass: Array<string>,
+/**
+ * After this long unused, a thread's browser is closed.
+ */
+idle_minutes: number, source: BrowserSource, remotes: Array<Guarded>, keep: Keep, browserbase_key: Guarded, browserbase_project: string, };
+
+export type BrowserSource = "own" | "running" | "browserbase";
 
 /**
  * A thread's browser is closed when it has no tabs.
@@ -109,7 +125,11 @@ export type BrowserState = { tabs: Array<Tab>, highlight: Highlight | null, driv
 /**
  * A site at which the person has just signed in by hand, and whose sign-in is not kept.
  */
-sign_in_offer: string | null, };
+sign_in_offer: string | null,
+/**
+ * The name of the browser that the tabs are in, if it is not Errand's own.
+ */
+remote?: string, };
 
 export type Card = {
 /**
@@ -143,7 +163,7 @@ whole: string, usage: Usage | null, };
 
 export type ColumnPreview = { name: string, numeric: boolean, };
 
-export type Command = { "type": "list_threads", search: string | null, } | { "type": "read_thread", thread: ThreadId, } | { "type": "rename_thread", thread: ThreadId, title: string, } | { "type": "delete_thread", thread: ThreadId, } | { "type": "send_message", thread: ThreadId | null, text: string, options: MessageOptions, } | { "type": "start_in_profile", profile: string, text: string, options: MessageOptions, } | { "type": "edit_message", thread: ThreadId, seq: number, text: string, model?: ModelChoice, } | { "type": "continue", thread: ThreadId, model?: ModelChoice, } | { "type": "edit_plan", thread: ThreadId, todos: Array<Todo>, } | { "type": "answer_question", thread: ThreadId, question: number, answer: Answer, } | { "type": "provide_credentials", thread: ThreadId, question: number, credentials: Credentials, } | { "type": "stop", thread: ThreadId, } | { "type": "read_browser", thread: ThreadId, } | { "type": "close_browser", thread: ThreadId, } | { "type": "take_over", thread: ThreadId, } | { "type": "send_input", thread: ThreadId, input: BrowserInput, } | { "type": "open_real_window", thread: ThreadId, } | { "type": "hand_back", thread: ThreadId, } | { "type": "answer_sign_in_offer", thread: ThreadId, keep: boolean, } | { "type": "read_screenshot", thread: ThreadId, image: string, } | { "type": "list_files", thread: ThreadId, } | { "type": "preview_file", thread: ThreadId, path: string, } | { "type": "read_rows", thread: ThreadId, path: string, sheet: number, from: number, count: number, } | { "type": "export_thread", thread: ThreadId, format: ExportFormat, } | { "type": "memory", request: MemoryRequest, } | { "type": "skills", request: SkillsRequest, } | { "type": "servers", request: ServersRequest, } | { "type": "routines", request: RoutinesRequest, } | { "type": "schedules", request: SchedulesRequest, } | { "type": "draft_routine", thread: ThreadId, choices: RoutineChoices, } | { "type": "run_routine", name: string, values: { [key in string]: string }, dry_run: boolean, } | { "type": "run_sample", } | { "type": "list_routine_runs", name: string, } | { "type": "batch", request: BatchRequest, } | { "type": "list_batches", name: string, } | { "type": "save_search_key", key: Secret, } | { "type": "read_settings", } | { "type": "save_settings", settings: Settings, key: KeySource, } | { "type": "read_accounts", } | { "type": "save_login", login: LoginDraft, } | { "type": "remove_login", id: string, } | { "type": "import_logins", file: Secret, } | { "type": "sign_out", site: string, } | { "type": "create_profile", name: string, } | { "type": "delete_profile", name: string, } | { "type": "list_permissions", } | { "type": "revoke_permission", permit: Permit, } | { "type": "discover_models", } | { "type": "list_models", endpoint: Endpoint, } | { "type": "test_connection", endpoint: Endpoint, model: string, };
+export type Command = { "type": "list_threads", search: string | null, } | { "type": "read_thread", thread: ThreadId, } | { "type": "rename_thread", thread: ThreadId, title: string, } | { "type": "delete_thread", thread: ThreadId, } | { "type": "send_message", thread: ThreadId | null, text: string, options: MessageOptions, } | { "type": "start_in_profile", profile: string, text: string, options: MessageOptions, } | { "type": "edit_message", thread: ThreadId, seq: number, text: string, model?: ModelChoice, } | { "type": "continue", thread: ThreadId, model?: ModelChoice, } | { "type": "edit_plan", thread: ThreadId, todos: Array<Todo>, } | { "type": "answer_question", thread: ThreadId, question: number, answer: Answer, } | { "type": "provide_credentials", thread: ThreadId, question: number, credentials: Credentials, } | { "type": "stop", thread: ThreadId, } | { "type": "read_browser", thread: ThreadId, } | { "type": "close_browser", thread: ThreadId, } | { "type": "take_over", thread: ThreadId, } | { "type": "send_input", thread: ThreadId, input: BrowserInput, } | { "type": "open_real_window", thread: ThreadId, } | { "type": "hand_back", thread: ThreadId, } | { "type": "answer_sign_in_offer", thread: ThreadId, keep: boolean, } | { "type": "read_screenshot", thread: ThreadId, image: string, } | { "type": "list_files", thread: ThreadId, } | { "type": "preview_file", thread: ThreadId, path: string, } | { "type": "read_rows", thread: ThreadId, path: string, sheet: number, from: number, count: number, } | { "type": "export_thread", thread: ThreadId, format: ExportFormat, } | { "type": "memory", request: MemoryRequest, } | { "type": "skills", request: SkillsRequest, } | { "type": "servers", request: ServersRequest, } | { "type": "routines", request: RoutinesRequest, } | { "type": "schedules", request: SchedulesRequest, } | { "type": "draft_routine", thread: ThreadId, choices: RoutineChoices, } | { "type": "run_routine", name: string, values: { [key in string]: string }, dry_run: boolean, } | { "type": "run_sample", } | { "type": "list_routine_runs", name: string, } | { "type": "batch", request: BatchRequest, } | { "type": "list_batches", name: string, } | { "type": "save_search_key", key: Secret, } | { "type": "read_settings", } | { "type": "save_settings", settings: Settings, key: KeySource, } | { "type": "read_accounts", } | { "type": "save_login", login: LoginDraft, } | { "type": "remove_login", id: string, } | { "type": "import_logins", file: Secret, } | { "type": "sign_out", site: string, } | { "type": "create_profile", name: string, } | { "type": "delete_profile", name: string, } | { "type": "list_permissions", } | { "type": "revoke_permission", permit: Permit, } | { "type": "test_browsers", settings: BrowserSettings, } | { "type": "download_browser", request: DownloadRequest, } | { "type": "discover_models", } | { "type": "list_models", endpoint: Endpoint, } | { "type": "test_connection", endpoint: Endpoint, model: string, };
 
 /**
  * Why the model's context was started afresh.
@@ -184,6 +204,8 @@ key_variable: string | null,
  * A local server's models. A hosted service is not contacted until the person picks it.
  */
 models: Array<string>, };
+
+export type DownloadRequest = "read" | "start" | "cancel";
 
 /**
  * Who works a thread's browser.
@@ -308,6 +330,19 @@ item: string, sentence: string,
 reason: string, };
 
 /**
+ * An address or a key, as typed. Saving moves all that may be secret into the keyring, and leaves the rest in `text`.
+ */
+export type Guarded = { text: string,
+/**
+ * Each as `Name: value`.
+ */
+headers: Array<string>,
+/**
+ * Names its entry in the keyring.
+ */
+kept: string | null, };
+
+/**
  * The element last acted on, in fractions of the frame's width and height.
  */
 export type Highlight = {
@@ -321,6 +356,11 @@ export type ImportReport = { added: number, updated: number, unchanged: number,
  * A sentence for each row that was left out, in whole or in part, with its number and the cause.
  */
 remarks: Array<string>, };
+
+/**
+ * What a thread uses of what is in a running browser already.
+ */
+export type Keep = "nothing" | "sign-ins" | "tab";
 
 export type KeySource = { "type": "current" } | { "type": "none" } | { "type": "typed", key: string, } | { "type": "environment", variable: string, };
 
@@ -487,6 +527,10 @@ subagent: ModelChoice | null,
  */
 timeout_seconds: number,
 /**
+ * Unset, the system's is used. A service on this computer is always reached directly.
+ */
+proxy: Guarded,
+/**
  * By the name of the model.
  */
 prices: { [key in string]: Price }, };
@@ -539,7 +583,7 @@ description: string, created_at: number, };
 /**
  * Something that the person has opened to the agent.
  */
-export type Permit = { "type": "site", site: string, } | { "type": "login", login: string, } | { "type": "login_at", login: string, origin: string, } | { "type": "login_within", login: string, site: string, } | { "type": "tool", server: string, tool: string, } | { "type": "action", site: string, consequence: Consequence, } | { "type": "step", routine: string, step: string, site: string, consequence: Consequence, };
+export type Permit = { "type": "site", site: string, } | { "type": "login", login: string, } | { "type": "login_at", login: string, origin: string, } | { "type": "login_within", login: string, site: string, } | { "type": "remote", browser: string, site: string, } | { "type": "tool", server: string, tool: string, } | { "type": "action", site: string, consequence: Consequence, } | { "type": "step", routine: string, step: string, site: string, consequence: Consequence, };
 
 export type Preset = { name: string,
 /**
@@ -630,7 +674,7 @@ chosen: boolean, };
 /**
  * The answer to the command of the same name.
  */
-export type Response = { "type": "list_threads", "value": Array<ThreadSummary> } | { "type": "read_thread", "value": Array<Entry> } | { "type": "rename_thread", "value": null } | { "type": "delete_thread", "value": null } | { "type": "send_message", "value": ThreadId } | { "type": "start_in_profile", "value": ThreadId } | { "type": "edit_message", "value": null } | { "type": "continue", "value": null } | { "type": "edit_plan", "value": null } | { "type": "answer_question", "value": null } | { "type": "provide_credentials", "value": null } | { "type": "stop", "value": null } | { "type": "read_browser", "value": BrowserState } | { "type": "close_browser", "value": null } | { "type": "take_over", "value": null } | { "type": "send_input", "value": Dropdown | null } | { "type": "open_real_window", "value": null } | { "type": "hand_back", "value": null } | { "type": "answer_sign_in_offer", "value": null } | { "type": "read_screenshot", "value": string } | { "type": "list_files", "value": Array<FileInfo> } | { "type": "preview_file", "value": Preview } | { "type": "read_rows", "value": Array<Array<string>> } | { "type": "export_thread", "value": string } | { "type": "memory", "value": MemoryView } | { "type": "skills", "value": SkillsView } | { "type": "servers", "value": ServersView } | { "type": "routines", "value": RoutinesView } | { "type": "schedules", "value": SchedulesView } | { "type": "draft_routine", "value": RoutineDraft } | { "type": "run_routine", "value": ThreadId } | { "type": "run_sample", "value": ThreadId } | { "type": "list_routine_runs", "value": Array<RoutineRun> } | { "type": "batch", "value": Batch } | { "type": "list_batches", "value": Array<Batch> } | { "type": "save_search_key", "value": null } | { "type": "read_settings", "value": SettingsView } | { "type": "save_settings", "value": SettingsView } | { "type": "read_accounts", "value": Accounts } | { "type": "save_login", "value": Login } | { "type": "remove_login", "value": null } | { "type": "import_logins", "value": ImportReport } | { "type": "sign_out", "value": null } | { "type": "create_profile", "value": null } | { "type": "delete_profile", "value": null } | { "type": "list_permissions", "value": Array<Permission> } | { "type": "revoke_permission", "value": null } | { "type": "discover_models", "value": Array<Discovered> } | { "type": "list_models", "value": Array<string> } | { "type": "test_connection", "value": null };
+export type Response = { "type": "list_threads", "value": Array<ThreadSummary> } | { "type": "read_thread", "value": Array<Entry> } | { "type": "rename_thread", "value": null } | { "type": "delete_thread", "value": null } | { "type": "send_message", "value": ThreadId } | { "type": "start_in_profile", "value": ThreadId } | { "type": "edit_message", "value": null } | { "type": "continue", "value": null } | { "type": "edit_plan", "value": null } | { "type": "answer_question", "value": null } | { "type": "provide_credentials", "value": null } | { "type": "stop", "value": null } | { "type": "read_browser", "value": BrowserState } | { "type": "close_browser", "value": null } | { "type": "take_over", "value": null } | { "type": "send_input", "value": Dropdown | null } | { "type": "open_real_window", "value": null } | { "type": "hand_back", "value": null } | { "type": "answer_sign_in_offer", "value": null } | { "type": "read_screenshot", "value": string } | { "type": "list_files", "value": Array<FileInfo> } | { "type": "preview_file", "value": Preview } | { "type": "read_rows", "value": Array<Array<string>> } | { "type": "export_thread", "value": string } | { "type": "memory", "value": MemoryView } | { "type": "skills", "value": SkillsView } | { "type": "servers", "value": ServersView } | { "type": "routines", "value": RoutinesView } | { "type": "schedules", "value": SchedulesView } | { "type": "draft_routine", "value": RoutineDraft } | { "type": "run_routine", "value": ThreadId } | { "type": "run_sample", "value": ThreadId } | { "type": "list_routine_runs", "value": Array<RoutineRun> } | { "type": "batch", "value": Batch } | { "type": "list_batches", "value": Array<Batch> } | { "type": "save_search_key", "value": null } | { "type": "read_settings", "value": SettingsView } | { "type": "save_settings", "value": SettingsView } | { "type": "read_accounts", "value": Accounts } | { "type": "save_login", "value": Login } | { "type": "remove_login", "value": null } | { "type": "import_logins", "value": ImportReport } | { "type": "sign_out", "value": null } | { "type": "create_profile", "value": null } | { "type": "delete_profile", "value": null } | { "type": "list_permissions", "value": Array<Permission> } | { "type": "revoke_permission", "value": null } | { "type": "test_browsers", "value": Array<string> } | { "type": "download_browser", "value": BrowserDownload } | { "type": "discover_models", "value": Array<Discovered> } | { "type": "list_models", "value": Array<string> } | { "type": "test_connection", "value": null };
 
 export type Review = {
 /**
@@ -839,7 +883,7 @@ export type SettingsView = {
  */
 settings: Settings,
 /**
- * The `ERRAND_*` variables that override saved values.
+ * The variables that override saved values.
  */
 overrides: Array<string>,
 /**
@@ -893,7 +937,11 @@ code_only: boolean,
 /**
  * The account of a saved login that `Answer::Approved` would try, as after the keyring has been unlocked.
  */
-saved_username: string | null, };
+saved_username: string | null,
+/**
+ * The remote browser that what is typed would pass through.
+ */
+remote?: string, };
 
 export type SkillInfo = { id: string, name: string, description: string, source: SkillSource,
 /**

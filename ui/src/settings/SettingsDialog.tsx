@@ -8,6 +8,7 @@ import {
   KeyRound,
   ListChecks,
   type LucideIcon,
+  Network,
   Plug,
   Search,
   ShieldCheck,
@@ -30,16 +31,18 @@ import { SkillsSection } from "../skills/SkillsSection";
 import { saveSettings } from "../state/actions";
 import { type SettingsSection, useSession } from "../state/stores";
 import { useAttempt } from "../state/useAttempt";
+import { BrowserSection } from "./BrowserSection";
 import { savedConnection, withConnection } from "./Connection";
 import { FilesSection } from "./FilesSection";
+import { ProxySection } from "./ProxySection";
 import { RunsSection } from "./RunsSection";
 import { tidied } from "./safety";
 import { ApprovalsSection, SitesSection } from "./safetySections";
-import { AppearanceSection, BrowserSection, ModelSection, type SectionProps, ToolsSection } from "./sections";
+import { AppearanceSection, ModelSection, type SectionProps, ToolsSection } from "./sections";
 import "./SettingsDialog.css";
 
 interface Section {
-  id: SettingsSection;
+  id: SettingsSection | "proxy";
   name: string;
   icon: LucideIcon;
   /** Edits the draft that Save stores. */
@@ -55,6 +58,7 @@ const SECTIONS: Section[] = [
   { id: "runs", name: "Runs", icon: Gauge, Body: RunsSection },
   { id: "sites", name: "Sites", icon: ListChecks, Body: SitesSection },
   { id: "browser", name: "Browser", icon: Globe, Body: BrowserSection },
+  { id: "proxy", name: "Proxy", icon: Network, Body: ProxySection },
   { id: "search", name: "Search", icon: Search, Body: SearchSection },
   { id: "files", name: "Files", icon: Folder, Body: FilesSection },
   { id: "memory", name: "Memory", icon: Brain, Body: MemorySection },

@@ -1,8 +1,8 @@
 import { CircleCheck } from "lucide-react";
 import { Button } from "../controls/Button";
 import { ErrorNote } from "../controls/ErrorNote";
-import { Choices, NumberField, SwitchField, TextField } from "../controls/fields";
-import type { BrowserSettings, ModelSettings, Settings, SettingsView } from "../generated/protocol";
+import { Choices, NumberField, SwitchField } from "../controls/fields";
+import type { ModelSettings, Settings, SettingsView } from "../generated/protocol";
 import { useAttempt } from "../state/useAttempt";
 import { type Connection, ConnectionFields, testConnection } from "./Connection";
 import { ModelBehaviour } from "./ModelBehaviour";
@@ -83,82 +83,6 @@ export function ModelSection({ view, draft: { model }, change, connection, chang
           hint="Lets the model see screenshots. Turn it off for a text-only model."
           checked={model.vision}
           onChange={(vision) => set({ vision })}
-        />
-      </div>
-    </>
-  );
-}
-
-export function BrowserSection({ view, draft: { browser }, change }: SectionProps) {
-  const set = (part: Partial<BrowserSettings>) => change({ browser: { ...browser, ...part } });
-  const override = overriddenBy(view, "ERRAND_CHROMIUM");
-  return (
-    <>
-      <h3>Browser</h3>
-      {view.browser_error && <ErrorNote error={view.browser_error} />}
-      <TextField
-        label="Program"
-        placeholder={view.browser ?? "The path to a browser"}
-        hint={override ?? "Leave it empty to use the installed Chrome, Chromium, Edge or Brave."}
-        disabled={Boolean(override)}
-        value={browser.executable ?? ""}
-        onChange={({ target }) => set({ executable: target.value || null })}
-      />
-      <div>
-        <SwitchField
-          label="Visible window"
-          hint="Opens the browser on your desktop as well as in the live view."
-          checked={browser.visible}
-          onChange={(visible) => set({ visible })}
-        />
-        <SwitchField
-          label="Visual mode"
-          hint="The model works from screenshots and coordinates only. It needs vision."
-          checked={browser.visual_mode}
-          onChange={(visual_mode) => set({ visual_mode })}
-        />
-        <NumberField
-          label="Page width"
-          unit="px"
-          min={320}
-          max={7680}
-          value={browser.viewport_width}
-          onChange={(viewport_width) => set({ viewport_width })}
-        />
-        <NumberField
-          label="Page height"
-          unit="px"
-          min={240}
-          max={4320}
-          value={browser.viewport_height}
-          onChange={(viewport_height) => set({ viewport_height })}
-        />
-        <NumberField
-          label="Device scale"
-          hint="At 2, pages are drawn as on a high-density screen."
-          unit="×"
-          min={0.5}
-          max={4}
-          step="any"
-          value={browser.device_scale}
-          onChange={(device_scale) => set({ device_scale })}
-        />
-        <NumberField
-          label="Action timeout"
-          hint="How long to wait for a control to become usable."
-          unit="sec"
-          min={1}
-          max={600}
-          value={browser.action_timeout_seconds}
-          onChange={(action_timeout_seconds) => set({ action_timeout_seconds })}
-        />
-        <NumberField
-          label="Page load timeout"
-          unit="sec"
-          min={1}
-          max={600}
-          value={browser.navigation_timeout_seconds}
-          onChange={(navigation_timeout_seconds) => set({ navigation_timeout_seconds })}
         />
       </div>
     </>

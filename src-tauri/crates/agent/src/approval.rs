@@ -46,6 +46,7 @@ fn always(permits: &[Permit]) -> String {
         let part = match permit {
             Permit::Site { site } => format!("going to {site}"),
             Permit::Login { .. } | Permit::LoginAt { .. } | Permit::LoginWithin { .. } => "this login here".to_owned(),
+            Permit::Remote { browser, site } => format!("signing in to {site} through {browser}"),
             Permit::Tool { server, tool } => format!("{tool} of {server}"),
             Permit::Step { .. } => "this step of this routine".to_owned(),
             Permit::Action { consequence, .. } => format!("{} on this site", consequence.gerund()),

@@ -54,10 +54,11 @@ pub(crate) fn for_credentials(call_id: &str, request: &SignInRequest) -> Questio
     let wanted = if request.code_only { "a one-time code" } else { "your username and password" };
     let embedders = request.embedders.join(" and ");
     let framed = if embedders.is_empty() { embedders } else { format!(", in a frame on a page of {embedders}") };
+    let remote = request.remote.as_ref().map(|name| format!(" Whoever runs the remote browser {name} can read it."));
     Question {
         call_id: call_id.to_owned(),
         kind: QuestionKind::Credentials,
-        text: format!("{} asks for {wanted}{framed}.", request.origin),
+        text: format!("{} asks for {wanted}{framed}.{}", request.origin, remote.unwrap_or_default()),
         sign_in: Some(request.clone()),
         ..Question::default()
     }

@@ -4,17 +4,20 @@ use std::path::PathBuf;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
-use chromiumoxide::cdp::browser_protocol::browser::{CloseParams, GetVersionParams};
+use chromiumoxide::cdp::browser_protocol::browser::{CloseParams, GetVersionParams, GetVersionReturns};
 use chromiumoxide::cdp::browser_protocol::target::{
-    DetachFromTargetParams, FilterEntry, SetAutoAttachParams, SetDiscoverTargetsParams, TargetFilter,
+    FilterEntry, SetAutoAttachParams, SetDiscoverTargetsParams, TargetFilter,
 };
 use chromiumoxide::cdp::js_protocol::runtime::RunIfWaitingForDebuggerParams;
 use parking_lot::Mutex;
+use tokio::time::Instant;
 
-use crate::cdp::Session;
+use crate::cdp::{Peer, Session};
 use crate::context::Inner as ContextInner;
 use crate::events::Event;
 use crate::process::Process;
+use crate::proxy::OpenProxy;
+use crate::remote::Attachment;
 use crate::{Context, Error, Options, Result, find_executable, intercept};
 
 const START_PATIENCE: Duration = Duration::from_secs(60);
@@ -26,24 +29,65 @@ struct Inner {
     options: Mutex<Options>,
     running: tokio::sync::Mutex<Option<Arc<Running>>>,
     contexts: Arc<Mutex<Vec<Weak<ContextInner>>>>,
-    /// A browser has one clipboard for all its contexts.
-    clipboard: tokio::sync::Mutex<()>,
+    last_wanted: Mutex<Instant>,
 }
 
 pub(crate) struct Running {
     pub(crate) root: Session,
-    pub(crate) process: Process,
+    pub(crate) host: Host,
     pub(crate) started_with: Options,
 }
 
+pub(crate) enum Host {
+    Own(Process),
+    Attached(Attachment),
+}
+
 impl Running {
-    /// A persistent profile is written out by an orderly exit.
-    async fn end(&self) {
+    pub(crate) fn attachment(&self) -> Option<&Attachment> {
+        match &self.host {
+            Host::Own(_) => None,
+            Host::Attached(attachment) => Some(attachment),
+        }
+    }
+
+    /// The folder, on the browser's computer, in which it leaves downloads.
+    pub(crate) fn staging(&self) -> PathBuf {
+        match &self.host {
+            Host::Own(process) => process.staging(),
+            Host::Attached(attachment) => attachment.staging.clone(),
+        }
+    }
+
+    /// Ends Errand's own browser, and only leaves another.
+    pub(crate) async fn end(&self) {
+        let process = match &self.host {
+            Host::Own(process) => process,
+            Host::Attached(attachment) => return attachment.end().await,
+        };
+        // A persistent profile is written out by an orderly exit.
         if self.started_with.profile.is_some() {
             self.root.post(CloseParams {});
-            self.process.await_exit().await;
+            process.await_exit().await;
         }
-        self.process.end().await;
+        process.end().await;
+    }
+
+    /// Ends a browser that gives no answer.
+    async fn greet(&self) -> Result<GetVersionReturns> {
+        if let Ok(Ok(version)) = tokio::time::timeout(START_PATIENCE, self.root.send(GetVersionParams {})).await {
+            return Ok(version);
+        }
+        let complaint = if let Host::Own(process) = &self.host { process.complaint() } else { String::new() };
+        self.end().await;
+        Err(Error::Launch(complaint))
+    }
+
+    fn serves(self: &Arc<Self>, wanted: &Options) -> bool {
+        let (old, in_use) = (&self.started_with, Arc::strong_count(self) > 1);
+        let as_wanted = (&old.executable, old.visible, old.ordinary, &old.proxy)
+            == (&wanted.executable, wanted.visible, wanted.ordinary, &wanted.proxy);
+        self.root.is_connected() && (as_wanted || in_use)
     }
 }
 
@@ -54,12 +98,12 @@ impl Browser {
             options: Mutex::new(options),
             running: tokio::sync::Mutex::default(),
             contexts: Arc::default(),
-            clipboard: tokio::sync::Mutex::default(),
+            last_wanted: Mutex::new(Instant::now()),
         }))
     }
 
-    /// Timeouts apply at once and the viewport to contexts opened later. Another executable, or a window, applies
-    /// once no context is open.
+    /// Timeouts apply at once and the viewport to contexts opened later. Whatever else Chromium is started
+    /// with applies once no context is open.
     pub fn configure(&self, options: Options) {
         *self.0.options.lock() = options;
     }
@@ -90,63 +134,105 @@ impl Browser {
         }
     }
 
+    /// Ends Chromium if no context is open in it, and none has been asked for in this long.
+    pub async fn end_if_unused(&self, unwanted_for: Duration) {
+        let mut slot = self.0.running.lock().await;
+        let is_unwanted = self.0.last_wanted.lock().elapsed() >= unwanted_for;
+        if let Some(running) = slot.take_if(|running| is_unwanted && Arc::strong_count(running) == 1) {
+            running.end().await;
+        }
+    }
+
     pub(crate) fn options(&self) -> Options {
         self.0.options.lock().clone()
     }
 
+    /// A browser has one clipboard for all its contexts, and two addresses may lead to one browser.
     pub(crate) async fn hold_clipboard(&self) -> tokio::sync::MutexGuard<'_, ()> {
-        self.0.clipboard.lock().await
+        static CLIPBOARD: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
+        CLIPBOARD.lock().await
     }
 
     /// A browser that has answered, and its version. The wait holds no lock, so it never delays a shutdown.
     pub(crate) async fn ready(&self) -> Result<(Arc<Running>, String)> {
         let running = self.running().await?;
-        if let Ok(Ok(version)) = tokio::time::timeout(START_PATIENCE, running.root.send(GetVersionParams {})).await {
-            return Ok((running, version.product));
-        }
-        let complaint = running.process.complaint();
-        running.end().await;
-        Err(Error::Launch(complaint))
+        let version = running.greet().await?.product;
+        Ok((running, version))
     }
 
     async fn running(&self) -> Result<Arc<Running>> {
         let options = self.options();
+        *self.0.last_wanted.lock() = Instant::now();
+        if let Some(running) = self.0.running.lock().await.as_ref().filter(|running| running.serves(&options)) {
+            return Ok(running.clone());
+        }
+        // These two can take long, so the lock is not held for them.
+        let proxy = match &options.proxy {
+            Some(proxy) => Some(proxy.open().await?),
+            None => None,
+        };
+        let mut flags: Vec<_> = proxy.iter().flat_map(OpenProxy::flags).collect();
+        if options.ordinary && !options.visible {
+            flags.push(format!("--user-agent={}", self.own_user_agent(&options).await?.replace("Headless", "")));
+        }
         let mut slot = self.0.running.lock().await;
         if let Some(running) = &*slot {
-            let (old, in_use) = (&running.started_with, Arc::strong_count(running) > 1);
-            let as_wanted = (&old.executable, old.visible) == (&options.executable, options.visible);
-            if running.root.is_connected() && (as_wanted || in_use) {
+            if running.serves(&options) {
                 return Ok(running.clone());
             }
             running.end().await;
         }
+        Ok(slot.insert(Arc::new(self.launch(options, &flags, proxy)?)).clone())
+    }
+
+    /// Only a flag changes it for workers too, and only a running browser tells what it is. So one is started to ask.
+    async fn own_user_agent(&self, options: &Options) -> Result<String> {
+        let trial = Self::new(options.clone()).launch(Options { profile: None, ..options.clone() }, &[], None)?;
+        let version = trial.greet().await?;
+        trial.end().await;
+        Ok(version.user_agent)
+    }
+
+    fn launch(&self, options: Options, flags: &[String], proxy: Option<OpenProxy>) -> Result<Running> {
         let executable = find_executable(options.executable.as_deref())?;
-        let (process, writer, reader) = Process::spawn(&executable, &options).map_err(|error| match error.kind() {
+        let (process, wire) = Process::spawn(&executable, &options, flags).map_err(|error| match error.kind() {
             std::io::ErrorKind::WouldBlock => Error::ProfileInUse,
             _ => Error::Launch(error.to_string()),
         })?;
         let contexts = self.0.contexts.clone();
-        let root = Session::connect(writer, reader, move |session, event| route(&contexts, session, event));
-        intercept::begin(&root);
-        let pages = TargetFilter::new(vec![FilterEntry { r#type: Some("page".to_owned()), exclude: None }]);
-        root.post(SetDiscoverTargetsParams { discover: true, filter: Some(pages.clone()) });
-        root.post(SetAutoAttachParams { filter: Some(pages), ..attach_paused() });
-        Ok(slot.insert(Arc::new(Running { root, process, started_with: options })).clone())
+        let root = Session::connect(wire, Peer::Own, move |session, event| match (event, &proxy) {
+            (Event::Challenged { request_id, auth_challenge, .. }, Some(proxy)) if auth_challenge.is_by_proxy() => {
+                proxy.answer(session, request_id);
+            }
+            _ => {
+                let contexts: Vec<_> = contexts.lock().iter().filter_map(Weak::upgrade).collect();
+                route(&contexts, session, event);
+            }
+        });
+        root.post(intercept::begin());
+        root.post(SetDiscoverTargetsParams { discover: true, filter: Some(targets_of(&["page"])) });
+        root.post(attach_paused(&["page"]));
+        Ok(Running { root, host: Host::Own(process), started_with: options })
     }
 }
 
 /// New targets wait for us, so that they are set up before their first script runs.
-pub(crate) fn attach_paused() -> SetAutoAttachParams {
-    SetAutoAttachParams { flatten: Some(true), ..SetAutoAttachParams::new(true, true) }
+pub(crate) fn attach_paused(kinds: &[&str]) -> SetAutoAttachParams {
+    SetAutoAttachParams { flatten: Some(true), filter: Some(targets_of(kinds)), ..SetAutoAttachParams::new(true, true) }
 }
 
-fn route(contexts: &Mutex<Vec<Weak<ContextInner>>>, session: &Session, event: &Event) {
-    let contexts: Vec<_> = contexts.lock().iter().filter_map(Weak::upgrade).collect();
+pub(crate) fn targets_of(kinds: &[&str]) -> TargetFilter {
+    TargetFilter::new(
+        kinds.iter().map(|kind| FilterEntry { r#type: Some((*kind).to_owned()), exclude: None }).collect::<Vec<_>>(),
+    )
+}
+
+pub(crate) fn route(contexts: &[Arc<ContextInner>], session: &Session, event: &Event) {
     match event {
-        Event::RequestPaused(paused) => return intercept::screen(&contexts, session, paused),
+        Event::RequestPaused(paused) => return intercept::screen(contexts, session, paused),
         Event::Challenged { request_id, frame_id, resource_type, auth_challenge } => {
             let page = Some(frame_id.as_str()).filter(|_| resource_type == "Document");
-            return intercept::answer(&contexts, session, request_id, page, auth_challenge);
+            return intercept::answer(contexts, session, request_id, page, auth_challenge);
         }
         _ => {}
     }
@@ -155,7 +241,7 @@ fn route(contexts: &Mutex<Vec<Weak<ContextInner>>>, session: &Session, event: &E
         Event::Attached { session_id, .. } => {
             session.child(session_id).post(RunIfWaitingForDebuggerParams {});
             if !claimed {
-                session.post(DetachFromTargetParams { session_id: Some(session_id.clone().into()) });
+                session.detach(&session.child(session_id));
             }
         }
         Event::Detached { session_id } => session.child(session_id).abandon_calls(),

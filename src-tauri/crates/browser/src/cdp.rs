@@ -1,23 +1,44 @@
-//! The DevTools protocol over a byte stream, with commands routed by session.
+//! The DevTools protocol over a pipe or a WebSocket, with commands routed by session.
 //!
 //! Events are handed over on the reading task, in order with the replies. So once a command has answered, every
 //! event that came before its answer has been applied.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
+use std::pin::Pin;
 use std::sync::{Arc, LazyLock};
+use std::time::Duration;
 
+use chromiumoxide::cdp::browser_protocol::browser::GetVersionParams;
+use chromiumoxide::cdp::browser_protocol::target::{AttachToTargetParams, DetachFromTargetParams};
 use chromiumoxide::{Command, Method};
+use futures::stream::BoxStream;
+use futures::{Sink, SinkExt, StreamExt};
 use parking_lot::Mutex;
 use regex::{Captures, Regex};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
-use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncWrite, AsyncWriteExt, BufReader};
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::{Notify, mpsc, oneshot};
+use tokio::time::timeout;
 
 use crate::events::Event;
 use crate::{Error, Result};
+
+/// Whole messages, to a browser and from it.
+pub(crate) struct Wire {
+    pub(crate) outgoing: Pin<Box<dyn Sink<String, Error = ()> + Send>>,
+    pub(crate) incoming: BoxStream<'static, Vec<u8>>,
+}
+
+pub(crate) enum Peer {
+    Own,
+    /// A network can fail without a word. So after this much silence it is asked for one, and given as long again.
+    Remote {
+        name: String,
+        silence: Duration,
+    },
+}
 
 /// The browser itself, or one tab or out-of-process frame.
 #[derive(Clone)]
@@ -27,8 +48,10 @@ pub(crate) struct Session {
 }
 
 struct Connection {
-    outgoing: mpsc::UnboundedSender<Vec<u8>>,
+    outgoing: mpsc::UnboundedSender<String>,
     calls: Mutex<Calls>,
+    peer: Peer,
+    hung_up: Notify,
 }
 
 #[derive(Default)]
@@ -78,30 +101,43 @@ impl Command for Untyped {
 
 impl Session {
     /// Returns the browser's own session. `on_event` hears `Event::Disconnected` last.
-    pub(crate) fn connect(
-        mut writer: impl AsyncWrite + Send + Unpin + 'static,
-        reader: impl AsyncRead + Send + Unpin + 'static,
-        on_event: impl Fn(&Session, &Event) + Send + 'static,
-    ) -> Self {
-        let (outgoing, mut queue) = mpsc::unbounded_channel::<Vec<u8>>();
-        let root = Self { connection: Arc::new(Connection { outgoing, calls: Mutex::default() }), id: None };
-        tokio::spawn(async move {
+    pub(crate) fn connect(wire: Wire, peer: Peer, on_event: impl Fn(&Session, &Event) + Send + Sync + 'static) -> Self {
+        let Wire { outgoing: mut writer, mut incoming } = wire;
+        let (outgoing, mut queue) = mpsc::unbounded_channel();
+        let connection = Connection { outgoing, calls: Mutex::default(), peer, hung_up: Notify::new() };
+        let root = Self { connection: Arc::new(connection), id: None };
+        let writing = tokio::spawn(async move {
             while let Some(message) = queue.recv().await {
-                if writer.write_all(&message).await.is_err() {
+                if writer.send(message).await.is_err() {
                     break;
                 }
             }
         });
         let session = root.clone();
         tokio::spawn(async move {
-            let mut messages = BufReader::with_capacity(1 << 16, reader).split(0);
-            while let Ok(Some(message)) = messages.next_segment().await {
-                session.receive(&well_formed(&String::from_utf8_lossy(&message)), &on_event);
+            let reading = async {
+                while let Some(message) = session.next(&mut incoming).await {
+                    session.receive(&well_formed(&String::from_utf8_lossy(&message)), &on_event);
+                }
+            };
+            tokio::select! {
+                () = reading => {}
+                () = session.connection.hung_up.notified() => {}
             }
+            writing.abort();
             *session.connection.calls.lock() = Calls { closed: true, ..Calls::default() };
             on_event(&session, &Event::Disconnected);
         });
         root
+    }
+
+    async fn next(&self, incoming: &mut BoxStream<'static, Vec<u8>>) -> Option<Vec<u8>> {
+        let Peer::Remote { silence, .. } = self.connection.peer else { return incoming.next().await };
+        if let Ok(message) = timeout(silence, incoming.next()).await {
+            return message;
+        }
+        self.post(GetVersionParams {});
+        timeout(silence, incoming.next()).await.ok()?
     }
 
     fn receive(&self, message: &str, on_event: &impl Fn(&Session, &Event)) {
@@ -122,6 +158,31 @@ impl Session {
         Self { connection: self.connection.clone(), id: Some(id.into()) }
     }
 
+    pub(crate) async fn attach_to(&self, target: &str) -> Result<Self> {
+        let request = AttachToTargetParams { flatten: Some(true), ..AttachToTargetParams::new(target.to_owned()) };
+        Ok(self.child(self.send(request).await?.session_id.as_ref()))
+    }
+
+    pub(crate) fn detach(&self, child: &Self) {
+        self.post(DetachFromTargetParams { session_id: child.id.as_deref().map(|id| id.to_owned().into()) });
+    }
+
+    pub(crate) fn shares_wire_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.connection, &other.connection)
+    }
+
+    pub(crate) fn hang_up(&self) {
+        self.connection.hung_up.notify_one();
+    }
+
+    /// What it means that the connection has ended.
+    pub(crate) fn ending(&self) -> Error {
+        match &self.connection.peer {
+            Peer::Own => Error::BrowserEnded,
+            Peer::Remote { name, .. } => Error::LinkLost(name.clone()),
+        }
+    }
+
     pub(crate) fn is_connected(&self) -> bool {
         !self.connection.calls.lock().closed
     }
@@ -130,8 +191,9 @@ impl Session {
     pub(crate) fn send<C: Command>(&self, command: C) -> impl Future<Output = Result<C::Response>> + Send + use<C> {
         let (reply, answer) = oneshot::channel();
         self.write(&command, Some(reply));
+        let session = self.clone();
         async move {
-            let result = answer.await.map_err(|_| Error::BrowserEnded)??;
+            let result = answer.await.map_err(|_| session.ending())??;
             serde_json::from_str(result.get()).map_err(|error| Error::Protocol(format!("unreadable reply: {error}")))
         }
     }
@@ -153,7 +215,7 @@ impl Session {
             message["sessionId"] = json!(session);
         }
         calls.waiting.extend(reply.map(|reply| (id, Call { session: self.id.clone(), reply })));
-        let _ = self.connection.outgoing.send(format!("{message}\0").into_bytes());
+        let _ = self.connection.outgoing.send(message.to_string());
     }
 
     /// Fails the calls to a target that has gone, which would otherwise never be answered.

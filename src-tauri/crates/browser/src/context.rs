@@ -14,13 +14,14 @@ use parking_lot::Mutex;
 use tokio::sync::watch;
 use tokio::time::Instant;
 
+use crate::browser::Running;
 use crate::cdp::Session;
 use crate::events::Event;
 use crate::secrets::Hidden;
 use crate::state::{Link, State};
 use crate::turn::Memory;
 use crate::view::VIEW_BUDGET;
-use crate::{Browser, Error, Limits, Result, Status};
+use crate::{Browser, Error, Keep, Limits, Notice, Result, Status};
 
 const LAST_REQUESTS: Duration = Duration::from_secs(1);
 
@@ -39,6 +40,7 @@ pub(crate) struct Inner {
     pub(crate) memory: tokio::sync::Mutex<Memory>,
     pub(crate) limits: Mutex<Option<Arc<dyn Limits>>>,
     pub(crate) secrets: Mutex<Vec<Hidden>>,
+    pub(crate) last_turn: Mutex<Instant>,
     view_budget: AtomicUsize,
 }
 
@@ -54,6 +56,7 @@ impl Context {
             memory: tokio::sync::Mutex::default(),
             limits: Mutex::default(),
             secrets: Mutex::default(),
+            last_turn: Mutex::new(Instant::now()),
             view_budget: VIEW_BUDGET.into(),
         }))
     }
@@ -68,13 +71,28 @@ impl Context {
         self.0.memory.lock().await.refs.retire(last);
     }
 
-    /// Closes every tab and, outside a persistent profile, forgets the cookies. The next action opens it afresh.
+    /// Closes every tab that it opened and, if they are its own, forgets the cookies. The next action opens it afresh.
     pub async fn close(&self) {
-        self.0.update(State::close);
-        self.0.painted.send_replace(None);
-        if self.0.browser.options().profile.is_some() {
-            self.0.browser.shutdown().await;
+        self.0.close().await;
+    }
+
+    /// Closes it unless an action is under way. The next action's answer has `explanation`.
+    pub async fn close_between_actions(&self, explanation: Option<String>) {
+        if let Ok(mut memory) = self.0.memory.try_lock() {
+            memory.notices.extend(explanation.map(Notice::Message));
+            self.close().await;
         }
+    }
+
+    /// `None` while it holds on to nothing, as opposed to a browser or a connection, alive or dead.
+    pub fn idle_for(&self) -> Option<Duration> {
+        let mut last_turn = self.0.last_turn.lock();
+        if self.0.memory.try_lock().is_err() {
+            *last_turn = Instant::now();
+        }
+        let idle = last_turn.elapsed();
+        drop(last_turn);
+        self.0.read(|state| state.link.is_some()).then_some(idle)
     }
 
     /// Gives what the pages have just sent a moment to arrive. A request that is older is a long poll.
@@ -156,22 +174,66 @@ impl Inner {
         tokio::time::timeout_at(deadline, met).await.is_ok()
     }
 
-    pub(crate) async fn open(&self) -> Result<()> {
-        let (running, _) = self.browser.ready().await?;
-        static LIVES: AtomicU64 = AtomicU64::new(0);
-        let id = match running.started_with.profile {
-            Some(_) => None,
-            None => Some(running.root.send(CreateBrowserContextParams::default()).await?.browser_context_id),
+    pub(crate) async fn open(self: &Arc<Self>) -> Result<()> {
+        let options = self.browser.options();
+        let Some(remote) = self.read(|state| state.wanted.clone()) else {
+            let (running, _) = self.browser.ready().await?;
+            let isolated = running.started_with.profile.is_none();
+            return self.enter(running, isolated).await;
         };
-        running.root.post(SetDownloadBehaviorParams {
-            browser_context_id: id.clone(),
-            download_path: Some(running.process.staging().to_string_lossy().into_owned()),
-            events_enabled: Some(true),
-            ..SetDownloadBehaviorParams::new(SetDownloadBehaviorBehavior::AllowAndName)
-        });
+        let patience = options.navigation_timeout;
+        let running = Arc::new(remote.attach(Arc::downgrade(self), options).await?.0);
+        let guest = running.attachment().and_then(|attachment| attachment.guest.clone());
+        let entering = async {
+            self.enter(running.clone(), guest.is_some() && remote.keep() == Keep::Nothing).await?;
+            match guest.filter(|_| remote.keep() == Keep::Tab) {
+                Some(guest) => guest.borrow_front_tab(self).await,
+                None => Ok(()),
+            }
+        };
+        let entered = tokio::time::timeout(patience, entering).await.unwrap_or(Err(Error::Unresponsive));
+        if entered.is_err() {
+            self.update(State::close);
+            running.end().await;
+        }
+        entered
+    }
+
+    async fn enter(&self, running: Arc<Running>, isolated: bool) -> Result<()> {
+        static LIVES: AtomicU64 = AtomicU64::new(0);
+        // The browser then clears it away even if Errand is killed.
+        let context = CreateBrowserContextParams { dispose_on_detach: Some(true), ..Default::default() };
+        let id = if isolated { Some(running.root.send(context).await?.browser_context_id) } else { None };
         let (viewport, life) = (self.browser.options().viewport, LIVES.fetch_add(1, Ordering::Relaxed));
-        self.update(|state| state.link = Some(Link { running, id, life, viewport }));
+        let link = Link { running, id, life, viewport };
+        let downloads = |behaviour, download_path| SetDownloadBehaviorParams {
+            browser_context_id: link.id.clone(),
+            download_path,
+            events_enabled: Some(true),
+            ..SetDownloadBehaviorParams::new(behaviour)
+        };
+        // This only listens. It is all that is done to the person's own downloads, and all that a service may allow.
+        if link.running.attachment().is_some() {
+            link.running.root.post(downloads(SetDownloadBehaviorBehavior::Default, None));
+        }
+        if link.guest_among_others().is_none() {
+            let staging = link.running.staging().to_string_lossy().into_owned();
+            link.running.root.post(downloads(SetDownloadBehaviorBehavior::AllowAndName, Some(staging)));
+        }
+        *self.last_turn.lock() = Instant::now();
+        self.update(|state| state.link = Some(link));
         Ok(())
+    }
+
+    async fn close(&self) {
+        let running = self.update(State::close);
+        self.painted.send_replace(None);
+        if let Some(running) = running.filter(|running| running.attachment().is_some()) {
+            // A task of its own, so that a session is released even if this future is dropped.
+            let _ = tokio::spawn(async move { running.end().await }).await;
+        } else if self.browser.options().profile.is_some() {
+            self.browser.shutdown().await;
+        }
     }
 
     /// The browser's own session, and this context's name there.
@@ -185,6 +247,9 @@ impl Inner {
         let (root, browser_context_id) = self.link()?;
         let target = CreateTargetParams { browser_context_id, ..CreateTargetParams::new("about:blank") };
         let id: String = root.send(target).await?.target_id.into();
+        if let Some(guest) = self.read(|state| state.link.as_ref()?.guest_among_others().cloned()) {
+            guest.take(&root, &id).await?;
+        }
         // The page's process crashes if a navigation overtakes the tab's set-up, so wait for an answer behind that.
         let set_up = async {
             let session = self.until(|state| state.tab(&id).map(|tab| tab.session.clone())).await;

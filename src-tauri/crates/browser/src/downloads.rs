@@ -8,8 +8,8 @@ use cap_std::ambient_authority;
 use cap_std::fs::{Dir, OpenOptions};
 use chromiumoxide::cdp::browser_protocol::browser::CancelDownloadParams;
 
-use crate::Notice;
 use crate::state::Link;
+use crate::{Context, Notice};
 
 const FOLDER: &str = "downloads";
 const LARGEST_DOWNLOAD: f64 = 2e9;
@@ -24,20 +24,29 @@ pub(crate) struct Downloads {
 pub(crate) struct Download {
     guid: String,
     name: String,
+    bytes: u64,
+    /// The name of the remote browser that made it.
+    remote: Option<String>,
+    /// Its path on the browser's computer.
     end: Option<Result<PathBuf, String>>,
 }
 
 impl Downloads {
-    pub(crate) fn begin(&mut self, guid: &str, name: &str) {
+    pub(crate) fn begin(&mut self, link: &Link, guid: &str, name: &str) {
+        let remote = link.running.attachment().map(|attachment| attachment.remote.name().to_owned());
         self.begun += 1;
-        self.open.push(Download { guid: guid.to_owned(), name: safe_name(name), end: None });
+        self.open.push(Download { guid: guid.to_owned(), name: safe_name(name), bytes: 0, remote, end: None });
     }
 
     /// Returns whether the download is one of these.
-    pub(crate) fn progress(&mut self, link: &Link, guid: &str, state: &str, bytes: f64) -> bool {
+    pub(crate) fn progress(&mut self, link: &Link, guid: &str, state: &str, bytes: f64, path: Option<&Path>) -> bool {
         let Some(download) = self.open.iter_mut().find(|download| download.guid == guid) else { return false };
+        download.bytes = bytes as u64;
         let end = match state {
-            "completed" => Ok(link.running.process.staging().join(guid)),
+            "completed" => {
+                let named = path.filter(|_| download.remote.is_some());
+                Ok(named.map_or_else(|| link.running.staging().join(guid), Path::to_owned))
+            }
             "canceled" => Err("it was cut off".to_owned()),
             _ if bytes > LARGEST_DOWNLOAD => {
                 let browser_context_id = link.id.clone();
@@ -64,11 +73,22 @@ impl Downloads {
 }
 
 impl Download {
-    pub(crate) fn deliver(self, folder: &Path) -> Notice {
-        let staged = self.end.unwrap_or_else(|| Err("it has not finished".to_owned()));
-        match staged.and_then(|staged| move_into(folder, &self.name, &staged).map_err(|error| error.to_string())) {
+    pub(crate) async fn deliver(self, context: &Context) -> Notice {
+        let Self { name, bytes, remote, end, .. } = self;
+        let moved = async {
+            let mut staged = end.unwrap_or_else(|| Err("it has not finished".to_owned()))?;
+            let mut copy = None;
+            if let Some(remote) = remote {
+                let stayed = |_| format!("it is on {remote}, from where Errand cannot fetch it");
+                staged = copy.insert(context.carry_back(&staged, bytes).await.map_err(stayed)?).path().to_owned();
+            }
+            let (folder, name) = (context.0.folder.clone(), name.clone());
+            let moved = tokio::task::spawn_blocking(move || move_into(&folder, &name, &staged)).await;
+            moved.unwrap_or_else(|error| Err(error.into())).map_err(|error| error.to_string())
+        };
+        match moved.await {
             Ok((path, bytes)) => Notice::Downloaded { path, bytes },
-            Err(reason) => Notice::DownloadFailed { name: self.name, reason },
+            Err(reason) => Notice::DownloadFailed { name, reason },
         }
     }
 }

@@ -16,6 +16,11 @@ pub enum Error {
     Launch(String),
     #[error("The browser ended unexpectedly, and its tabs and sign-ins are gone.")]
     BrowserEnded,
+    /// A remote browser, or the password of a proxy. The text is in whole sentences.
+    #[error("{0}")]
+    Unreachable(String),
+    #[error("The connection to {0} was lost, and Errand's tabs there with it. What was under way may have happened.")]
+    LinkLost(String),
     #[error("The tab crashed on {0} and was replaced with an empty one.")]
     Crashed(String),
     #[error("The tab hung on {0} and was replaced with an empty one.")]

@@ -2,6 +2,7 @@
 //!
 //! chromiumoxide's event types demand every field of one protocol version, and drop events from other versions.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::Deserialize;
@@ -16,6 +17,8 @@ pub(crate) enum Event {
     Attached { session_id: String, target_info: Target },
     #[serde(rename = "Target.detachedFromTarget")]
     Detached { session_id: String },
+    #[serde(rename = "Target.targetCreated")]
+    TargetCreated { target_info: Target },
     #[serde(rename = "Target.targetInfoChanged")]
     TargetChanged { target_info: Target },
     #[serde(rename = "Inspector.targetCrashed")]
@@ -23,7 +26,7 @@ pub(crate) enum Event {
     #[serde(rename = "Browser.downloadWillBegin")]
     DownloadBegan { frame_id: String, guid: String, suggested_filename: String },
     #[serde(rename = "Browser.downloadProgress")]
-    DownloadProgressed { guid: String, state: String, received_bytes: f64 },
+    DownloadProgressed { guid: String, state: String, received_bytes: f64, file_path: Option<PathBuf> },
 
     #[serde(rename = "Page.frameAttached")]
     FrameAttached { frame_id: String, parent_frame_id: String },
@@ -34,7 +37,7 @@ pub(crate) enum Event {
     #[serde(rename = "Page.frameStartedNavigating")]
     NavigationStarted { frame_id: String, url: String, loader_id: String, navigation_type: String },
     #[serde(rename = "Page.frameNavigated")]
-    Navigated { frame: CommittedFrame },
+    Navigated { frame: CommittedFrame, r#type: Option<String> },
     #[serde(rename = "Page.navigatedWithinDocument")]
     NavigatedWithin { frame_id: String, url: String },
     #[serde(rename = "Page.frameStoppedLoading")]
@@ -119,8 +122,14 @@ pub(crate) struct Paused {
 #[derive(Deserialize)]
 pub(crate) struct Challenge {
     /// `Server` or `Proxy`.
-    pub(crate) source: Option<String>,
+    source: Option<String>,
     pub(crate) origin: String,
+}
+
+impl Challenge {
+    pub(crate) fn is_by_proxy(&self) -> bool {
+        self.source.as_deref() == Some("Proxy")
+    }
 }
 
 #[derive(Deserialize)]

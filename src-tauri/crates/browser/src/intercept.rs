@@ -47,8 +47,8 @@ impl Traffic {
     }
 }
 
-pub(crate) fn begin(root: &Session) {
-    root.post(EnableParams { patterns: None, handle_auth_requests: Some(true) });
+pub(crate) fn begin() -> EnableParams {
+    EnableParams { patterns: None, handle_auth_requests: Some(true) }
 }
 
 pub(crate) fn screen(contexts: &[Arc<Inner>], root: &Session, paused: &Paused) {
@@ -85,7 +85,7 @@ pub(crate) fn screen(contexts: &[Arc<Inner>], root: &Session, paused: &Paused) {
 
 pub(crate) fn answer(contexts: &[Arc<Inner>], root: &Session, request: &str, frame: Option<&str>, asked: &Challenge) {
     let mut response = AuthChallengeResponse::new(Decision::CancelAuth);
-    let context = frame.and_then(|frame| owner(contexts, frame)).filter(|_| asked.source.as_deref() != Some("Proxy"));
+    let context = frame.and_then(|frame| owner(contexts, frame)).filter(|_| !asked.is_by_proxy());
     if let (Some(context), Some(frame)) = (context, frame) {
         context.update(|state| {
             if state.link.as_ref().is_some_and(|link| link.running.started_with.for_person) {

@@ -25,6 +25,8 @@ pub struct Status {
     pub dialog: Option<Dialog>,
     /// The origin at which the person last gave a password themselves.
     pub signed_in_by_hand: Option<String>,
+    /// The name of the remote browser that the tabs are in.
+    pub remote: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -146,6 +148,7 @@ impl State {
             driver: self.live.driver,
             dialog: self.current().and_then(|tab| tab.dialog.clone()),
             signed_in_by_hand: self.live.signed_in_by_hand.clone(),
+            remote: self.remote().filter(|_| !self.tabs.is_empty()).map(|remote| remote.name().to_owned()),
         }
     }
 

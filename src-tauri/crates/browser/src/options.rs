@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use crate::Proxy;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Options {
     /// `None` looks for an installed browser.
@@ -13,6 +15,9 @@ pub struct Options {
     pub for_person: bool,
     /// A folder in which the browser keeps everything from one start to the next. It then has one context only.
     pub profile: Option<PathBuf>,
+    /// Pages are not told that the browser is headless, or that a program works it.
+    pub ordinary: bool,
+    pub proxy: Option<Proxy>,
     pub viewport: Viewport,
     /// How long a control may take to become usable, and a page to answer.
     pub action_timeout: Duration,

@@ -2,7 +2,7 @@
 
 use url::Url;
 
-use crate::{Browser, Context, Cookie, Driver, Input, Options, Result};
+use crate::{Browser, Context, Cookie, Driver, Error, Input, Options, Result};
 
 /// It starts with a context's cookies, and the storage of the page that was open.
 pub struct RealWindow {
@@ -15,6 +15,10 @@ pub struct RealWindow {
 impl Context {
     /// `None` if one is open already. Setting another driver is the signal to close it.
     pub async fn open_real_window(&self) -> Result<Option<RealWindow>> {
+        if let Some(remote) = self.remote() {
+            let refusal = format!("No window can be opened for {}. Take over in the live view.", remote.name());
+            return Err(Error::Invalid(refusal));
+        }
         if self.0.update(|state| std::mem::replace(&mut state.live.driver, Driver::RealWindow)) == Driver::RealWindow {
             return Ok(None);
         }

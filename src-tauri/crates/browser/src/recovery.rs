@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use chromiumoxide::cdp::browser_protocol::page::{HandleJavaScriptDialogParams, StopLoadingParams};
-use chromiumoxide::cdp::browser_protocol::target::CloseTargetParams;
 use chromiumoxide::cdp::js_protocol::runtime::{EvaluateParams, TerminateExecutionParams};
 use tokio::time::{Instant, timeout};
 
@@ -86,8 +85,8 @@ impl Turn<'_> {
 
     pub(crate) fn close_tab(&self, id: &str) {
         self.inner.update(|state| {
-            if let Some(link) = &state.link {
-                link.running.root.post(CloseTargetParams::new(id.to_owned()));
+            if let (Some(link), Some(tab)) = (&state.link, state.tab(id)) {
+                link.dismiss(tab);
             }
             state.remove_tab(id);
         });
@@ -162,9 +161,9 @@ impl Turn<'_> {
         }
         match result {
             Err(_) if self.with_tab(|tab| tab.health) == Ok(Health::Crashed) => Err(self.discard_tab().await),
-            Err(Error::BrowserEnded) => {
+            Err(ending @ (Error::BrowserEnded | Error::LinkLost(_))) => {
                 self.context.close().await;
-                Err(Error::BrowserEnded)
+                Err(ending)
             }
             result => result,
         }

@@ -5,9 +5,7 @@ use std::time::Duration;
 
 use chromiumoxide::cdp::browser_protocol::network::{self, SetBypassServiceWorkerParams};
 use chromiumoxide::cdp::browser_protocol::page::NavigateParams;
-use chromiumoxide::cdp::browser_protocol::target::{
-    AttachToTargetParams, CloseTargetParams, CreateTargetParams, TargetId,
-};
+use chromiumoxide::cdp::browser_protocol::target::{CloseTargetParams, CreateTargetParams, TargetId};
 use chromiumoxide::cdp::js_protocol::runtime::{EvaluateParams, GetIsolateIdParams};
 use futures::future::join_all;
 use serde::{Deserialize, Serialize};
@@ -79,7 +77,8 @@ impl Cookie {
 }
 
 /// Closes its tab when it is dropped.
-struct BackRoom {
+pub(crate) struct BackRoom {
+    pub(crate) session: Session,
     root: Session,
     target: TargetId,
 }
@@ -163,14 +162,19 @@ impl Context {
         Ok(returned(answer.result, answer.exception_details)?.value.unwrap_or_default())
     }
 
-    async fn at_origin<C: chromiumoxide::Command>(&self, origin: &str, command: C) -> Result<C::Response> {
+    pub(crate) async fn back_room(&self) -> Result<BackRoom> {
         let (root, browser_context_id) = self.0.link()?;
+        let hidden =
+            CreateTargetParams { browser_context_id, hidden: Some(true), ..CreateTargetParams::new(BACK_ROOM) };
+        let target = root.send(hidden).await?.target_id;
+        let mut room = BackRoom { session: root.clone(), root, target };
+        room.session = room.root.attach_to(room.target.as_ref()).await?;
+        Ok(room)
+    }
+
+    async fn at_origin<C: chromiumoxide::Command>(&self, origin: &str, command: C) -> Result<C::Response> {
         let work = async {
-            let hidden =
-                CreateTargetParams { browser_context_id, hidden: Some(true), ..CreateTargetParams::new(BACK_ROOM) };
-            let room = BackRoom { target: root.send(hidden).await?.target_id, root: root.clone() };
-            let attach = AttachToTargetParams { flatten: Some(true), ..AttachToTargetParams::new(room.target.clone()) };
-            let session = root.child(root.send(attach).await?.session_id.as_ref());
+            let BackRoom { session, .. } = &self.back_room().await?;
             session.post(network::EnableParams::default());
             session.post(SetBypassServiceWorkerParams::new(true));
             session.send(GetIsolateIdParams {}).await?;

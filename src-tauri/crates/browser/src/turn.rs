@@ -94,16 +94,20 @@ impl Context {
 
     async fn open_for(&self, need: Need, memory: &mut Memory) -> Result<()> {
         let inner = &*self.0;
-        if inner.read(|state| state.link.is_some() && !state.is_connected()) {
+        *inner.last_turn.lock() = tokio::time::Instant::now();
+        if let Some(ending) = inner.read(State::ending) {
             self.close().await;
-            if need != Need::Departure {
-                return Err(Error::BrowserEnded);
-            }
-            memory.notices.push(Notice::BrowserRestarted);
+            memory.notices.push(match ending {
+                _ if need != Need::Departure => return Err(ending),
+                Error::LinkLost(name) => {
+                    Notice::Message(format!("The connection to {name} had been lost, and was made afresh."))
+                }
+                _ => Notice::BrowserRestarted,
+            });
         }
         if inner.read(|state| state.link.is_none()) {
             memory.shown = None;
-            inner.open().await?;
+            self.0.open().await?;
         }
         Ok(())
     }
@@ -263,5 +267,5 @@ impl Turn<'_> {
 }
 
 pub(crate) fn lost(state: &State) -> Error {
-    if state.link.is_some() && !state.is_connected() { Error::BrowserEnded } else { Error::PageChanged }
+    state.ending().unwrap_or(Error::PageChanged)
 }

@@ -63,6 +63,8 @@ enum Command {
         /// How to answer questions of approval. The default is the saved setting, at first `ask`.
         #[arg(long, value_name = "MODE")]
         approve: Option<Approve>,
+        #[command(flatten)]
+        attaching: run::Attaching,
     },
     /// Print the script with which a shell completes these commands.
     Completions { shell: clap_complete::Shell },
@@ -130,7 +132,7 @@ fn execute(command: Command) -> Result<Exit, Error> {
             Command::Memory(arguments) => memory::perform(arguments).await,
             Command::Completions { shell } => Ok(completions::print(shell)),
             Command::Doctor => Ok(doctor::examine().await),
-            Command::Mcp { approve } => mcp::serve(approve.map(Into::into)).await,
+            Command::Mcp { approve, attaching } => mcp::serve(approve.map(Into::into), &attaching).await,
         }
     });
     // A read of standard input cannot be cancelled, so it is not waited for.

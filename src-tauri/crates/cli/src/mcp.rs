@@ -5,7 +5,7 @@ use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine as _};
-use errand_engine::{CallResult, Engine, Environment, Overrides, ToolSchema, ToolSession};
+use errand_engine::{CallResult, Engine, Overrides, ToolSchema, ToolSession};
 use errand_protocol::{Answer, ApproveMode, Error, ErrorCode, Outcome, Question};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, ElicitRequestParams, ElicitResult,
@@ -19,6 +19,7 @@ use tokio::io::{AsyncRead, ReadBuf};
 use tokio_util::sync::CancellationToken;
 
 use crate::questions::in_words;
+use crate::run::Attaching;
 use crate::{Exit, signals};
 
 const INSTRUCTIONS: &str = "Drives a real browser. A view lists what is on screen and says what lies beyond. Act by \
@@ -31,9 +32,9 @@ const ANSWER_PATIENCE: Duration = Duration::from_secs(300);
 /// How long calls under way may still take once the client has closed its end.
 const LAST_CALLS: Duration = Duration::from_secs(1);
 
-pub(crate) async fn serve(approve: Option<ApproveMode>) -> Result<Exit, Error> {
+pub(crate) async fn serve(approve: Option<ApproveMode>, attaching: &Attaching) -> Result<Exit, Error> {
     let termination = signals::termination()?;
-    let engine = Engine::open_with(Environment::from_process(), Overrides { approve, ..Overrides::default() })?;
+    let engine = Engine::open_with(attaching.environment(), Overrides { approve, ..Overrides::default() })?;
     let server = Server(engine.tool_session(std::env::current_dir().into_iter().collect(), APPROVAL_ADVICE)?);
     let (stdin, stdout) = stdio_pipes();
     let ended = CancellationToken::new();

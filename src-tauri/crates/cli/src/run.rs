@@ -2,6 +2,7 @@
 
 use std::io::IsTerminal;
 
+use errand_engine::settings::{CDP, CDP_KEEP};
 use errand_engine::{Engine, Environment, Overrides, automatic_answer};
 use errand_protocol::{
     Attachment, Command, Entry, Error, MessageOptions, ModelChoice, Response, RunStatus, TaskMode, ThreadId,
@@ -21,7 +22,7 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "FILE")]
     attach: Vec<String>,
     /// Browse in this persistent profile, which is created if it is new.
-    #[arg(long, value_name = "NAME", conflicts_with = "thread")]
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["thread", "cdp"])]
     profile: Option<String>,
     /// Use this model of the service in Settings, from now on in this thread.
     #[arg(long, value_name = "NAME")]
@@ -61,6 +62,29 @@ struct Running {
     /// Stop once the run has cost this much. It needs the model's price in Settings.
     #[arg(long, value_name = "USD", value_parser = dollars)]
     max_cost: Option<f64>,
+    #[command(flatten)]
+    attaching: Attaching,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Attaching {
+    /// Work in the running browser at this HTTP or WebSocket address, or in `browserbase`. Repeat it to spread
+    /// subagents over several.
+    #[arg(long, value_name = "URL", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    cdp: Vec<String>,
+    /// What to use of the running browser: its sign-ins, or those and its current tab. The default is the saved
+    /// setting, at first `nothing`.
+    #[arg(long, value_name = "WHAT", value_parser = ["nothing", "sign-ins", "tab"])]
+    keep: Option<String>,
+}
+
+impl Attaching {
+    /// The process's variables, with the options in place of theirs.
+    pub(crate) fn environment(&self) -> Environment {
+        let cdp = (!self.cdp.is_empty()).then(|| (CDP, self.cdp.join(" ")));
+        let given = cdp.into_iter().chain(self.keep.clone().map(|keep| (CDP_KEEP, keep)));
+        Environment::from_pairs(std::env::vars_os().chain(given.map(|(name, value)| (name.into(), value.into()))))
+    }
 }
 
 fn dollars(text: &str) -> Result<f64, &'static str> {
@@ -72,7 +96,7 @@ impl Running {
     fn engine(&self) -> Result<Engine, Error> {
         let Self { approve, max_steps, max_cost, .. } = *self;
         Engine::open_with(
-            Environment::from_process(),
+            self.attaching.environment(),
             Overrides { approve: approve.map(Into::into), max_steps, max_cost },
         )
     }

@@ -1,21 +1,25 @@
-//! The process's one browser, a further one for each persistent profile in use, and each thread's desk.
+//! The process's one browser, a further one for each persistent profile in use, and each thread's desk, which is
+//! in one of those or in a remote browser.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use errand_browser::{Browser, Options, Status};
+use errand_browser::{Browser, Keep, Options, Remote, Status};
 use errand_protocol::{BrowserSettings, BrowserState, Event, ThreadId};
 use errand_store::Store;
-use errand_tools::browser::{Accounts, options, state_of};
+use errand_tools::browser::{Accounts, state_of};
 use errand_vault::Redactor;
 use futures::future::join_all;
 use parking_lot::Mutex;
 use tokio::runtime::Handle;
 use tokio_util::task::AbortOnDropHandle;
 
+use crate::browser_download::Download;
 use crate::desk::Desk;
 use crate::feed::Feed;
+use crate::idleness::Idleness;
+use crate::settings::Configuration;
 use crate::sign_ins::{Depth, Safe};
 
 /// How often cookies that change between actions, as when a page renews its token, are passed on.
@@ -23,7 +27,9 @@ const EXCHANGE_INTERVAL: Duration = Duration::from_millis(500);
 
 pub(crate) struct Browsers {
     browser: Browser,
-    settings: Mutex<BrowserSettings>,
+    configuration: Configuration,
+    idleness: Idleness,
+    pub(crate) download: Mutex<Option<Download>>,
     desks: Mutex<HashMap<ThreadId, Followed>>,
     store: Store,
     safe: Safe,
@@ -31,19 +37,28 @@ pub(crate) struct Browsers {
     pub(crate) redactor: Redactor,
     feed: Arc<Feed>,
     runtime: Handle,
+    _reaper: AbortOnDropHandle<()>,
 }
 
 struct Followed {
     desk: Arc<Desk>,
     browser: Browser,
+    /// Its browser's place in the list of remote ones.
+    seat: Option<usize>,
     _follower: AbortOnDropHandle<()>,
 }
 
 impl Browsers {
-    pub(crate) fn new(settings: BrowserSettings, store: Store, feed: Arc<Feed>) -> Self {
+    pub(crate) fn new(configuration: Configuration, store: Store, feed: Arc<Feed>) -> Self {
+        let settings = configuration.settings().unwrap_or_default().browser;
+        let (browser, idleness) = (Browser::new(configuration.browser_options(&settings)), Idleness::default());
+        idleness.configure(&settings);
         Self {
-            browser: Browser::new(options(&settings)),
-            settings: Mutex::new(settings),
+            _reaper: AbortOnDropHandle::new(tokio::spawn(idleness.clone().watch_browser(browser.clone()))),
+            browser,
+            configuration,
+            idleness,
+            download: Mutex::default(),
             desks: Mutex::default(),
             safe: Safe::new(store.clone()),
             store,
@@ -56,25 +71,42 @@ impl Browsers {
     /// Applies the settings to a thread's browser. The shared one starts in the background, to be ready by the
     /// first action.
     pub(crate) fn prepare(&self, thread: &ThreadId, profile: Option<&str>, settings: &BrowserSettings) -> Arc<Desk> {
-        self.settings.lock().clone_from(settings);
-        let desk = self.desk(thread, profile);
-        if let Some(Followed { browser, .. }) = self.desks.lock().get(thread) {
-            browser.configure(self.options(profile));
-        }
-        if profile.is_none() {
+        let desk = self.arrange(thread, profile, settings);
+        if profile.is_none() && desk.context.remote().is_none() {
             self.browser.warm_up();
         }
         desk
     }
 
     pub(crate) fn desk(&self, thread: &ThreadId, profile: Option<&str>) -> Arc<Desk> {
+        let settings = || self.configuration.settings().unwrap_or_default().browser;
+        self.existing(thread)
+            .filter(|desk| desk.is_in_use())
+            .unwrap_or_else(|| self.arrange(thread, profile, &settings()))
+    }
+
+    fn arrange(&self, thread: &ThreadId, profile: Option<&str>, settings: &BrowserSettings) -> Arc<Desk> {
+        let shared = self.configuration.browser_options(settings);
+        let options = Options { profile: profile.map(|name| self.store.profile_folder(name)), ..shared.clone() };
+        self.browser.configure(shared);
+        self.idleness.configure(settings);
         let mut desks = self.desks.lock();
+        let seated = seat_for(thread, &desks, &self.configuration.remotes(settings)).filter(|_| profile.is_none());
         let followed = desks.entry(thread.clone()).or_insert_with(|| {
-            let browser = if profile.is_some() { Browser::new(self.options(profile)) } else { self.browser.clone() };
+            let browser = if profile.is_some() { Browser::new(options.clone()) } else { self.browser.clone() };
             let desk = self.new_desk(&browser, thread, profile);
-            let follower = self.runtime.spawn(follow(desk.clone(), thread.clone(), self.feed.clone()));
-            Followed { desk, browser, _follower: AbortOnDropHandle::new(follower) }
+            let (feed, idleness, store) = (self.feed.clone(), self.idleness.clone(), self.store.clone());
+            let follower = self.runtime.spawn(follow(desk.clone(), thread.clone(), feed, idleness, store));
+            Followed { desk, browser, seat: None, _follower: AbortOnDropHandle::new(follower) }
         });
+        if profile.is_some() {
+            followed.browser.configure(options);
+        }
+        let (seat, remote) = seated.unzip();
+        if followed.desk.context.life().is_none() {
+            followed.seat = seat;
+        }
+        followed.desk.context.set_remote(remote);
         followed.desk.clone()
     }
 
@@ -135,6 +167,7 @@ impl Browsers {
     }
 
     pub(crate) async fn shutdown(&self) {
+        self.download.lock().take();
         join_all(self.all().iter().map(|desk| desk.close_browser())).await;
         self.browser.shutdown().await;
         self.desks.lock().clear();
@@ -144,13 +177,31 @@ impl Browsers {
         let (context, profile) = (browser.context(self.store.folder(&thread.root())), profile.map(str::to_owned));
         Arc::new(Desk::new(context, profile, self.store.clone(), self.safe.clone(), self.redactor.clone()))
     }
+}
 
-    fn options(&self, profile: Option<&str>) -> Options {
-        Options { profile: profile.map(|name| self.store.profile_folder(name)), ..options(&self.settings.lock()) }
+impl Followed {
+    fn is_busy(&self) -> bool {
+        self.desk.is_in_use() || self.desk.context.life().is_some()
     }
 }
 
-async fn follow(desk: Arc<Desk>, thread: ThreadId, feed: Arc<Feed>) {
+/// The first browser is the one whose tab and sign-ins a thread can keep. Otherwise the least busy is chosen.
+fn seat_for(thread: &ThreadId, desks: &HashMap<ThreadId, Followed>, remotes: &[Remote]) -> Option<(usize, Remote)> {
+    let others: Vec<_> = desks.iter().filter(|(id, other)| *id != thread && other.is_busy()).map(|(_, o)| o).collect();
+    let first = remotes.first()?;
+    let wanted = if *thread == thread.root() { first.keep() } else { Keep::Nothing };
+    // Two threads cannot work one tab.
+    let has_tab = |other: &&Followed| other.desk.context.remote().is_some_and(|remote| remote.keep() == Keep::Tab);
+    let keep = if wanted == Keep::Tab && others.iter().any(has_tab) { Keep::SignIns } else { wanted };
+    let load = |seat: &usize| others.iter().filter(|other| other.seat == Some(*seat)).count();
+    let seat = if keep == Keep::Nothing { (0..remotes.len()).min_by_key(load)? } else { 0 };
+    Some(match remotes.get(seat)?.clone() {
+        Remote::Running { address, .. } => (seat, Remote::Running { address, keep }),
+        session => (seat, session),
+    })
+}
+
+async fn follow(desk: Arc<Desk>, thread: ThreadId, feed: Arc<Feed>, idleness: Idleness, store: Store) {
     let mut status = desk.context.status();
     let announce = async {
         while status.changed().await.is_ok() {
@@ -164,7 +215,7 @@ async fn follow(desk: Arc<Desk>, thread: ThreadId, feed: Arc<Feed>) {
             desk.exchange(Depth::Cookies).await;
         }
     };
-    tokio::join!(announce, exchange);
+    tokio::join!(announce, exchange, idleness.watch_desk(&desk, &thread, &store));
 }
 
 fn shown(desk: &Desk, status: &Status) -> BrowserState {
@@ -172,6 +223,6 @@ fn shown(desk: &Desk, status: &Status) -> BrowserState {
     for tab in &mut state.tabs {
         (tab.title, tab.url) = (desk.redactor().redact(&tab.title), desk.redactor().redact(&tab.url));
     }
-    state.sign_in_offer.take_if(|_| desk.profile.is_some());
+    state.sign_in_offer.take_if(|_| desk.signed_in_sites().anywhere);
     state
 }

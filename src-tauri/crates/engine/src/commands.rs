@@ -3,7 +3,7 @@
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use errand_protocol::{Command, Entry, Error, Launch, Response, SettingsView, ThreadId, Trigger};
 
-use crate::{Engine, logins, new_id, screenshots, text};
+use crate::{Engine, doctor, logins, new_id, screenshots, text};
 
 impl Engine {
     pub async fn execute(&self, command: Command) -> Result<Response, Error> {
@@ -86,6 +86,10 @@ impl Engine {
             Command::DeleteProfile { name } => Response::DeleteProfile(self.delete_profile(&name).await?),
             Command::ListPermissions {} => Response::ListPermissions(logins::permissions(store)?),
             Command::RevokePermission { permit } => Response::RevokePermission(store.revoke(&permit)?),
+            Command::TestBrowsers { settings } => {
+                Response::TestBrowsers(doctor::try_browsers(configuration, &settings).await?)
+            }
+            Command::DownloadBrowser { request } => Response::DownloadBrowser(self.download_browser(request)),
             Command::DiscoverModels {} => Response::DiscoverModels(configuration.discover().await?),
             Command::ListModels { endpoint } => Response::ListModels(configuration.list_models(endpoint).await?),
             Command::TestConnection { endpoint, model } => {

@@ -56,7 +56,11 @@ impl Desk {
     }
 
     pub(crate) fn signed_in_sites(&self) -> SignedIn {
-        SignedIn { sites: self.signed_in.lock().clone(), anywhere: self.profile.is_some() }
+        SignedIn {
+            sites: self.signed_in.lock().clone(),
+            anywhere: self.profile.is_some() || self.context.shares_sign_ins(),
+            remote: self.context.remote().map(|remote| remote.name().to_owned()),
+        }
     }
 
     pub(crate) fn take_notes(&self) -> Vec<String> {
@@ -67,6 +71,9 @@ impl Desk {
     pub(crate) async fn bring_sign_ins(&self, grants: &Grants) {
         let mut holdings = self.holdings.lock().await;
         for site in holdings.missing().into_iter().filter(|site| self.profile.is_none() && grants.has_site(site)) {
+            if holdings.withholds(&site, grants, |note| self.notes.lock().push(note)) {
+                continue;
+            }
             match holdings.restore(&site).await {
                 Ok(()) => self.expect_secrets_at(&site).await,
                 Err(error) => self.notes.lock().push(format!("The kept sign-in for {site} was not used. {error}")),

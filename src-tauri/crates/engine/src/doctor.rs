@@ -4,7 +4,7 @@ use errand_browser::Browser;
 use errand_protocol::{BrowserSettings, Endpoint, Error, ErrorCode, KeySource, ModelSettings};
 use errand_sandbox::{Backend, Sandbox};
 use errand_store::{Store, create_home};
-use errand_tools::browser::{options, to_protocol};
+use errand_tools::browser::to_protocol;
 
 use crate::settings::{Configuration, Environment};
 
@@ -31,7 +31,7 @@ pub async fn diagnose(environment: Environment, mut report: impl FnMut(Check)) {
         Ok(settings) => settings,
         Err(error) => return report(required("settings", Err(error))),
     };
-    report(required("browser", start_browser(&settings.browser).await));
+    report(required("browser", try_browsers(&configuration, &settings.browser).await.map(|found| found.join("; "))));
     report(required("model", ask_model(&configuration, settings.model).await));
     // A run that does need the keyring has just failed the model's check.
     let result = configuration.keyring_status().await.map(|()| "available".to_owned());
@@ -43,11 +43,24 @@ fn required(name: &'static str, result: Result<String, Error>) -> Check {
     Check { name, result, required: true }
 }
 
-async fn start_browser(settings: &BrowserSettings) -> Result<String, Error> {
-    let browser = Browser::new(options(settings));
-    let version = browser.version().await;
-    browser.shutdown().await;
-    version.map_err(|error| to_protocol(&error))
+/// One at a time, so that a failure leaves no other half tried.
+pub(crate) async fn try_browsers(
+    configuration: &Configuration,
+    settings: &BrowserSettings,
+) -> Result<Vec<String>, Error> {
+    let (options, remotes) = (configuration.browser_options(settings), configuration.remotes(settings));
+    let mut found = Vec::new();
+    for remote in &remotes {
+        let version = remote.version(options.clone()).await.map_err(|error| to_protocol(&error))?;
+        found.push(format!("{version:.100} at {}", remote.name()));
+    }
+    if remotes.is_empty() {
+        let browser = Browser::new(options);
+        let version = browser.version().await;
+        browser.shutdown().await;
+        found.push(version.map_err(|error| to_protocol(&error))?);
+    }
+    Ok(found)
 }
 
 async fn ask_model(configuration: &Configuration, settings: ModelSettings) -> Result<String, Error> {

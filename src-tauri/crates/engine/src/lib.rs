@@ -5,6 +5,7 @@
 
 mod accounts;
 mod batches;
+mod browser_download;
 mod browsers;
 mod commands;
 mod desk;
@@ -13,6 +14,7 @@ mod export;
 mod feed;
 mod files;
 mod guard;
+mod idleness;
 mod input;
 mod keyring;
 mod log;
@@ -100,7 +102,7 @@ impl Engine {
         let feed = Arc::new(Feed::new(store.cursor()?));
         let engine = Self(Arc::new(Shared {
             // Each run applies the settings in force, and reports what is wrong with them.
-            browsers: Browsers::new(configuration.settings().unwrap_or_default().browser, store.clone(), feed.clone()),
+            browsers: Browsers::new(configuration.clone(), store.clone(), feed.clone()),
             memory: memory::Keeper::new(store.home()),
             store,
             configuration,

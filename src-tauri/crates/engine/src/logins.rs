@@ -118,6 +118,7 @@ pub(crate) fn permissions(store: &Store) -> Result<Vec<Permission>, Error> {
             Permit::Login { login } => format!("Signing in with {}", named(login)),
             Permit::LoginAt { login, origin } => format!("Using {} at {origin} too", named(login)),
             Permit::LoginWithin { login, site } => format!("Using {} in a frame on {site}", named(login)),
+            Permit::Remote { browser, site } => format!("Signing in to {site} through the remote browser {browser}"),
             Permit::Tool { server, tool } => format!("Using {tool} of the MCP server {server}"),
             Permit::Step { routine, site, consequence, .. } => {
                 format!("The routine {routine}: one step, {} on {site}", consequence.gerund())

@@ -7,8 +7,8 @@ use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use errand_browser::{Context, Cookie, SiteData};
-use errand_policy::{domain_of, site_of};
-use errand_protocol::{Error, ErrorCode};
+use errand_policy::{Grants, domain_of, site_of};
+use errand_protocol::{Error, ErrorCode, Permit};
 use errand_store::{Revision, Store};
 use errand_tools::browser::to_protocol;
 use errand_vault::{SealingKey, Slot};
@@ -32,6 +32,8 @@ pub(crate) struct Holdings {
     sites: BTreeMap<String, Held>,
     /// They are not tried again within a run, since each try may raise the keyring's prompt.
     failed: HashSet<String>,
+    /// Those of which this run has been told that they were not sent to a remote browser.
+    withheld: HashSet<String>,
 }
 
 struct Held {
@@ -74,16 +76,32 @@ impl Safe {
 
 impl Holdings {
     pub(crate) fn new(context: Context, safe: Safe) -> Self {
-        Self { context, safe, life: None, sites: BTreeMap::new(), failed: HashSet::new() }
+        Self { context, safe, life: None, sites: BTreeMap::new(), failed: HashSet::new(), withheld: HashSet::new() }
     }
 
     pub(crate) fn retry_failed(&mut self) {
         self.failed.clear();
+        self.withheld.clear();
+    }
+
+    /// A kept sign-in is as good as a login, so it goes to a remote browser only once the person has said so.
+    pub(crate) fn withholds(&mut self, site: &str, grants: &Grants, tell: impl FnOnce(String)) -> bool {
+        let Some(browser) = self.context.remote().map(|remote| remote.name().to_owned()) else { return false };
+        let withholds = !grants.has(&Permit::Remote { browser, site: site.to_owned() });
+        if withholds && self.withheld.insert(site.to_owned()) {
+            tell(format!(
+                "The kept sign-in for {site} is not in this remote browser. There, browser_login asks for it."
+            ));
+        }
+        withholds
     }
 
     /// The sites whose kept sign-in the context could still be given.
     pub(crate) fn missing(&mut self) -> Vec<String> {
         self.follow_life();
+        if self.context.shares_sign_ins() {
+            return Vec::new();
+        }
         let kept = self.safe.store.sign_ins().unwrap_or_default().into_iter().map(|(kept, _)| kept.site);
         kept.filter(|site| !self.sites.contains_key(site) && !self.failed.contains(site)).collect()
     }
@@ -95,6 +113,7 @@ impl Holdings {
             self.context.change_cookies(&[], &data.cookies).await;
             for (origin, stored) in &data.storage {
                 // A page that is open there keeps its database, and the cookies may well be enough.
+                eprintln!("W {stored} {:?}", self.context.write_storage(origin, stored).await); //DEBUG
                 let _ = self.context.write_storage(origin, stored).await;
             }
             Ok::<_, Error>(Some(Held { revision, data }))
@@ -108,6 +127,9 @@ impl Holdings {
     /// Makes the context's present state at a site the kept one.
     pub(crate) async fn keep(&mut self, site: &str) -> Result<(), Error> {
         self.follow_life();
+        if self.context.shares_sign_ins() {
+            return Ok(());
+        }
         let cookies = self.context.cookies().await.map_err(|error| to_protocol(&error))?;
         let data = SiteData { cookies: of_site(&cookies, site), storage: self.storage_of(site).await };
         let revision = self.safe.store.keep_sign_in(site, &self.safe.seal(site, &data).await?)?;
@@ -162,6 +184,9 @@ impl Holdings {
     /// Signs the context out of a site.
     pub(crate) async fn erase(&mut self, site: &str) {
         self.sites.remove(site);
+        if self.context.shares_sign_ins() {
+            return;
+        }
         let Ok(cookies) = self.context.cookies().await else { return };
         self.context.change_cookies(&of_site(&cookies, site), &[]).await;
         for origin in self.origins_of(site) {
@@ -172,6 +197,7 @@ impl Holdings {
     async fn storage_of(&self, site: &str) -> BTreeMap<String, String> {
         let mut storage = BTreeMap::new();
         for origin in self.origins_of(site) {
+            eprintln!("{origin} {:?}", self.context.read_storage(&origin).await); //DEBUG
             storage.extend(self.context.read_storage(&origin).await.ok().map(|stored| (origin, stored)));
         }
         storage

@@ -30,31 +30,44 @@ pub struct Service {
     silence: Duration,
 }
 
-impl Service {
-    /// Contacts nothing yet. `silence` is how long the service may send nothing, before or during an answer.
-    pub fn new(base_url: Url, key: Option<SecretString>, silence: Duration) -> Result<Self, Error> {
+fn client(base_url: &Url, proxy: Option<Url>) -> Result<reqwest::Client, Error> {
+    let build = || {
         // A redirect would take the prompt, which holds the person's pages, to an address that they did not choose.
         let mut http =
             reqwest::Client::builder().redirect(reqwest::redirect::Policy::none()).connect_timeout(CONNECT_TIMEOUT);
-        if is_loopback(&base_url) {
+        if is_loopback(base_url) {
             http = http.no_proxy();
             if base_url.scheme() == "http" {
                 // Reading the system's certificates is nearly all the cost of a new client.
                 http = http.tls_certs_only([]);
             }
+        } else if let Some(proxy) = proxy {
+            http = http.proxy(reqwest::Proxy::all(proxy)?);
         }
-        let http = http.tcp_nodelay(true).user_agent(concat!("Errand/", env!("CARGO_PKG_VERSION"))).build();
-        let http = http.map_err(|error| {
-            Error::new(
-                ErrorCode::ModelUnreachable,
-                format!("Secure connections could not be set up: {}.", transport::root_cause(&error)),
-                "Check that the system's certificates are installed.",
-            )
-        })?;
+        http.tcp_nodelay(true).user_agent(concat!("Errand/", env!("CARGO_PKG_VERSION"))).build()
+    };
+    build().map_err(|error| {
+        Error::new(
+            ErrorCode::ModelUnreachable,
+            format!("Secure connections could not be set up: {}.", transport::root_cause(&error.without_url())),
+            "Check that the system's certificates are installed.",
+        )
+    })
+}
+
+impl Service {
+    /// Contacts nothing yet. `silence` is how long the service may send nothing, before or during an answer.
+    pub fn new(base_url: Url, key: Option<SecretString>, silence: Duration) -> Result<Self, Error> {
+        let http = client(&base_url, None)?;
         if let Some(key) = &key {
             secret_header(key.expose_secret())?;
         }
         Ok(Self { http, provider: Provider::of(&base_url), base_url, key, api: None, silence })
+    }
+
+    /// `proxy` may hold a username and a password. A service on this computer is still reached directly.
+    pub fn through(self, proxy: Url) -> Result<Self, Error> {
+        Ok(Self { http: client(&self.base_url, Some(proxy))?, ..self })
     }
 
     /// For an address that does not show whose it is.

@@ -3,6 +3,7 @@
 //! Nothing here reads a page, a file or the network, and nothing here asks: the gate does that.
 
 mod boundary;
+mod captcha;
 mod consequence;
 mod effect;
 mod grants;

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use errand_protocol::{ApproveMode, Consequence, Permit, SafetySettings};
 use url::Url;
 
+use crate::captcha::is_captcha;
 use crate::consequence::consequence_of;
 use crate::site::{covers, is_local};
 use crate::{Control, Effect, Grants, SignIn, domain_of, site_of};
@@ -24,8 +25,10 @@ pub struct Rules {
 #[derive(Clone, Debug, Default)]
 pub struct SignedIn {
     pub sites: BTreeSet<String>,
-    /// In a persistent profile it may be signed in anywhere.
+    /// In a persistent profile, or with a running browser's own sign-ins, it may be signed in anywhere.
     pub anywhere: bool,
+    /// The browser's name, if Errand did not start it.
+    pub remote: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -88,7 +91,7 @@ impl Rules {
             self.safety.always_ask.iter().any(|rule| {
                 !rule.words.is_empty() && fits_site(&rule.site, &control.page) && names(control, &rule.words)
             });
-        self.mode != ApproveMode::All && (concerning || ruled)
+        is_captcha(control) || (self.mode != ApproveMode::All && (concerning || ruled))
     }
 
     fn concerns(&self, effect: &Effect) -> Judgement {
@@ -137,7 +140,8 @@ impl Rules {
             Effect::Resume { page } => {
                 let site = site_of(page).unwrap_or_default();
                 let reason = format!("Errand stays signed in to {site}, but you have not named it in this thread.");
-                Ok(self.unless_permitted(Permit::Site { site }, reason).into_iter().collect())
+                let named = self.unless_permitted(Permit::Site { site }, reason);
+                Ok(named.into_iter().chain(self.send_away("sign-in", page)).collect())
             }
         }
     }
@@ -171,6 +175,9 @@ impl Rules {
     }
 
     fn use_control(&self, control: &Control) -> Judgement {
+        if is_captcha(control) {
+            return Err("This is a CAPTCHA, which only the person may answer. Ask them to take over.".to_owned());
+        }
         let mut concerns = Vec::new();
         let destination = control.link.as_ref().or(control.form.as_ref().and_then(|form| form.action.as_ref()));
         if let Some(url) = destination.filter(|url| matches!(url.scheme(), "http" | "https")) {
@@ -213,7 +220,16 @@ impl Rules {
             let reason = format!("The sign-in form is in a frame on a page of {site}.");
             concerns.extend(self.unless_permitted(Permit::LoginWithin { login: login.clone(), site }, reason));
         }
+        concerns.extend(self.send_away("login", origin));
         Ok(concerns)
+    }
+
+    fn send_away(&self, what: &str, page: &Url) -> Option<Concern> {
+        let (browser, site) = (self.signed_in.remote.clone()?, site_of(page).unwrap_or_default());
+        let reason = format!(
+            "Your {what} for {site} would go to the remote browser {browser}, and whoever runs that can read it."
+        );
+        self.unless_permitted(Permit::Remote { browser, site }, reason)
     }
 
     /// The person's "always ask" rules, which no permit outweighs.

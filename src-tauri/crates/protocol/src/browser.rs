@@ -12,6 +12,10 @@ pub struct BrowserState {
     pub dialog: Option<PageDialog>,
     /// A site at which the person has just signed in by hand, and whose sign-in is not kept.
     pub sign_in_offer: Option<String>,
+    /// The name of the browser that the tabs are in, if it is not Errand's own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub remote: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]

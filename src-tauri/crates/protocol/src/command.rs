@@ -4,11 +4,11 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{
-    Accounts, Answer, Attachment, Batch, BatchRequest, BrowserInput, BrowserState, Credentials, Discovered, Dropdown,
-    Endpoint, Entry, FileInfo, ImportReport, KeySource, Login, LoginDraft, MemoryRequest, MemoryView, ModelChoice,
-    Permission, Permit, Preview, RoutineChoices, RoutineDraft, RoutineRun, RoutinesRequest, RoutinesView,
-    SchedulesRequest, SchedulesView, Secret, ServersRequest, ServersView, Settings, SettingsView, SkillsRequest,
-    SkillsView, TaskMode, ThreadId, ThreadSummary, Todo, Values,
+    Accounts, Answer, Attachment, Batch, BatchRequest, BrowserDownload, BrowserInput, BrowserSettings, BrowserState,
+    Credentials, Discovered, DownloadRequest, Dropdown, Endpoint, Entry, FileInfo, ImportReport, KeySource, Login,
+    LoginDraft, MemoryRequest, MemoryView, ModelChoice, Permission, Permit, Preview, RoutineChoices, RoutineDraft,
+    RoutineRun, RoutinesRequest, RoutinesView, SchedulesRequest, SchedulesView, Secret, ServersRequest, ServersView,
+    Settings, SettingsView, SkillsRequest, SkillsView, TaskMode, ThreadId, ThreadSummary, Todo, Values,
 };
 
 macro_rules! commands {
@@ -107,6 +107,10 @@ commands! {
     DeleteProfile { name: String } -> ();
     ListPermissions {} -> Vec<Permission>;
     RevokePermission { permit: Permit } -> ();
+    /// Connects to each browser that these settings name, saved or not, and gives its name and version.
+    TestBrowsers { settings: BrowserSettings } -> Vec<String>;
+    /// Answers at once, with how the download stands.
+    DownloadBrowser { request: DownloadRequest } -> BrowserDownload;
     DiscoverModels {} -> Vec<Discovered>;
     ListModels { endpoint: Endpoint } -> Vec<String>;
     /// Asks the model for a short reply, offering it a tool.

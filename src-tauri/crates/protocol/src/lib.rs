@@ -13,6 +13,7 @@ mod login;
 mod memory;
 mod preview;
 mod question;
+mod remote;
 mod research;
 mod routine;
 mod schedule;
@@ -39,6 +40,7 @@ pub use preview::*;
 pub use question::{
     Answer, Asker, Card, CardValue, Consequence, Permission, Permit, Question, QuestionKind, SignInRequest,
 };
+pub use remote::*;
 pub use research::{CheckedAnswer, Finding, Flag};
 pub use routine::*;
 pub use schedule::*;

@@ -108,6 +108,10 @@ pub struct SignInRequest {
     pub code_only: bool,
     /// The account of a saved login that `Answer::Approved` would try, as after the keyring has been unlocked.
     pub saved_username: Option<String>,
+    /// The remote browser that what is typed would pass through.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub remote: Option<String>,
 }
 
 /// Something that the person has opened to the agent.
@@ -122,6 +126,8 @@ pub enum Permit {
     LoginAt { login: String, origin: String },
     /// A saved login, in a frame on another site's page.
     LoginWithin { login: String, site: String },
+    /// A login or a kept sign-in for one site, in a browser that Errand did not start.
+    Remote { browser: String, site: String },
     /// One tool of an MCP server.
     Tool { server: String, tool: String },
     /// One kind of action on a site. Only `Answer::Always` makes it outlast the action that asked.

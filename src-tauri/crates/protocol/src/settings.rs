@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Error, ModelChoice, SearchSettings};
+use crate::{BrowserSource, Error, Guarded, Keep, ModelChoice, SearchSettings};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default)]
@@ -84,6 +84,8 @@ pub struct ModelSettings {
     pub subagent: Option<ModelChoice>,
     /// How long the service may stay silent, before or during a reply.
     pub timeout_seconds: u32,
+    /// Unset, the system's is used. A service on this computer is always reached directly.
+    pub proxy: Guarded,
     /// By the name of the model.
     pub prices: BTreeMap<String, Price>,
     /// Where the key for each endpoint is, never the key itself. The engine keeps this, whatever the page sends.
@@ -152,6 +154,7 @@ impl Default for ModelSettings {
             compact: None,
             subagent: None,
             timeout_seconds: 180,
+            proxy: Guarded::default(),
             prices: BTreeMap::new(),
             keys: BTreeMap::new(),
         }
@@ -172,6 +175,18 @@ pub struct BrowserSettings {
     pub navigation_timeout_seconds: u32,
     /// The model sees screenshots with rulers and acts by coordinates only.
     pub visual_mode: bool,
+    /// Pages are not told that Errand's own browser is headless, or that a program works it.
+    pub ordinary: bool,
+    /// For Errand's own browser. Unset, the system's is used.
+    pub proxy: Guarded,
+    pub proxy_bypass: Vec<String>,
+    /// After this long unused, a thread's browser is closed.
+    pub idle_minutes: f64,
+    pub source: BrowserSource,
+    pub remotes: Vec<Guarded>,
+    pub keep: Keep,
+    pub browserbase_key: Guarded,
+    pub browserbase_project: String,
 }
 
 impl Default for BrowserSettings {
@@ -185,6 +200,15 @@ impl Default for BrowserSettings {
             action_timeout_seconds: 5,
             navigation_timeout_seconds: 30,
             visual_mode: false,
+            ordinary: false,
+            proxy: Guarded::default(),
+            proxy_bypass: Vec::new(),
+            idle_minutes: 15.0,
+            source: BrowserSource::default(),
+            remotes: Vec::new(),
+            keep: Keep::default(),
+            browserbase_key: Guarded::default(),
+            browserbase_project: String::new(),
         }
     }
 }
@@ -239,7 +263,7 @@ pub enum Theme {
 pub struct SettingsView {
     /// The values in force, the environment's included.
     pub settings: Settings,
-    /// The `ERRAND_*` variables that override saved values.
+    /// The variables that override saved values.
     pub overrides: Vec<String>,
     /// False until there is an endpoint and a model, which means the first run.
     pub configured: bool,

@@ -49,6 +49,10 @@ impl Slot {
         Self { account: format!("MCP server {id}") }
     }
 
+    pub fn connection(id: &str) -> Self {
+        Self { account: format!("connection {id}") }
+    }
+
     /// Each home has a key of its own, so that two homes cannot overwrite each other's.
     pub fn sign_in_key(home_id: &str) -> Self {
         Self { account: format!("sign-in key {home_id}") }

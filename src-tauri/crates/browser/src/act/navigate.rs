@@ -6,7 +6,7 @@ use chromiumoxide::cdp::browser_protocol::page::{
 use url::Url;
 
 use super::Step;
-use crate::state::explain;
+use crate::state::{Link, explain};
 use crate::turn::{Need, Turn};
 use crate::{Context, Error, Notice, Outcome, Result};
 
@@ -61,7 +61,12 @@ impl Context {
     /// Closes a tab, by default the current one.
     pub async fn close_tab(&self, index: Option<usize>) -> Result<Outcome> {
         let mut turn = self.turn(Need::Tab).await?;
-        turn.close_tab(&index.map_or_else(|| Ok(turn.tab.clone()), |index| turn.tab_at(index))?);
+        let id = index.map_or_else(|| Ok(turn.tab.clone()), |index| turn.tab_at(index))?;
+        if turn.inner.read(|state| state.link.as_ref().and_then(Link::guest).is_some_and(|guest| guest.borrows(&id))) {
+            let remark = "That tab is the person's own, so it was left open and is no longer listed.";
+            turn.memory.notices.push(Notice::Message(remark.to_owned()));
+        }
+        turn.close_tab(&id);
         turn.show().await
     }
 }

@@ -282,8 +282,7 @@ impl Turn<'_> {
         memory.notices.extend(step.loading.then_some(Notice::StillLoading));
         let (ended, under_way) = self.inner.update(|state| (state.downloads.take_ended(), state.downloads.under_way()));
         for download in ended {
-            let folder = self.inner.folder.clone();
-            memory.notices.extend(tokio::task::spawn_blocking(move || download.deliver(&folder)).await);
+            memory.notices.push(download.deliver(self.context).await);
         }
         memory.notices.extend(under_way);
     }

@@ -11,6 +11,7 @@ use serde_json::json;
 use tokio::time::Instant;
 
 use super::Click;
+use crate::browser::Host;
 use crate::turn::{FieldKind, Need, Turn};
 use crate::{Context, Error, Notice, Outcome, Point, Result, Sight};
 
@@ -146,7 +147,7 @@ impl Context {
             if element.kind == FieldKind::File {
                 let world = turn.world(&element.frame).await?;
                 let node = turn.guard(&element.frame, turn.patience, world.node_of(element.local)).await?;
-                input = Some((world.session, node, true));
+                input = Some((world.session, element.frame, node, true));
             } else {
                 turn.change_tab(|tab| tab.chooser = None)?;
                 turn.press_on(&element, Click::default()).await?;
@@ -154,17 +155,19 @@ impl Context {
             }
         }
         let chooser = turn.with_tab(|tab| {
-            tab.chooser
-                .as_ref()
-                .map(|chooser| (chooser.session.clone(), BackendNodeId::new(chooser.node), chooser.multiple))
+            tab.chooser.as_ref().map(|chooser| {
+                (chooser.session.clone(), chooser.frame.clone(), BackendNodeId::new(chooser.node), chooser.multiple)
+            })
         });
         let no_chooser = || Error::Invalid("No file chooser is open. Name the control that opens one.".to_owned());
-        let (session, node, multiple) = input.or(chooser?).ok_or_else(no_chooser)?;
+        let (session, frame, node, multiple) = input.or(chooser?).ok_or_else(no_chooser)?;
         if files.len() > 1 && !multiple {
             return Err(Error::Invalid("This chooser takes one file only.".to_owned()));
         }
         turn.change_tab(|tab| tab.chooser = None)?;
-        if !files.is_empty() {
+        if !files.is_empty() && self.remote().is_some() {
+            turn.carry_to(&frame, node, files).await?;
+        } else if !files.is_empty() {
             let files = turn
                 .within_reach(files)
                 .map_err(|error| Error::Invalid(format!("A file could not be read: {error}.")))?;
@@ -193,13 +196,9 @@ impl Turn<'_> {
 
     /// A browser confined as a snap gets copies, since it cannot read hidden folders.
     fn within_reach(&self, files: &[PathBuf]) -> std::io::Result<Vec<String>> {
-        let staging = self.inner.read(|state| {
-            state
-                .link
-                .as_ref()
-                .map(|link| &link.running.process)
-                .filter(|process| process.confined)
-                .map(|process| process.staging())
+        let staging = self.inner.read(|state| match &state.link.as_ref()?.running.host {
+            Host::Own(process) if process.confined => Some(process.staging()),
+            _ => None,
         });
         let reachable = |file: &PathBuf| {
             let (Some(staging), Some(name)) = (&staging, file.file_name()) else { return Ok(file.clone()) };

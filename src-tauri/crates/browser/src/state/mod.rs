@@ -1,5 +1,6 @@
 //! What is known of a context's tabs and frames, kept up to date by the browser's events.
 
+mod failures;
 mod tab;
 
 use std::collections::BTreeSet;
@@ -8,11 +9,12 @@ use std::time::Duration;
 
 use chromiumoxide::cdp::browser_protocol::browser::BrowserContextId;
 use chromiumoxide::cdp::browser_protocol::page::BringToFrontParams;
-use chromiumoxide::cdp::browser_protocol::target::DisposeBrowserContextParams;
+use chromiumoxide::cdp::browser_protocol::target::{CloseTargetParams, DisposeBrowserContextParams};
 use tokio::time::Instant;
 use url::Url;
 
-pub(crate) use self::tab::{Frame, Health, Navigation, Tab, explain};
+pub(crate) use self::failures::explain;
+pub(crate) use self::tab::{Frame, Health, Navigation, Tab};
 use crate::browser::Running;
 use crate::cdp::Session;
 use crate::downloads::Downloads;
@@ -20,8 +22,9 @@ use crate::events::{Event, Target};
 use crate::intercept::Traffic;
 use crate::limits::SocketRules;
 use crate::live::Live;
+use crate::remote::Guest;
 use crate::storage::BACK_ROOM;
-use crate::{Driver, Viewport};
+use crate::{Driver, Error, Remote, Viewport};
 
 /// How long a window that a page has asked for may take to appear, and then to start loading.
 const POPUP_PATIENCE: Duration = Duration::from_secs(3);
@@ -29,6 +32,8 @@ const POPUP_PATIENCE: Duration = Duration::from_secs(3);
 #[derive(Default)]
 pub(crate) struct State {
     pub(crate) link: Option<Link>,
+    /// Where it is to open next.
+    pub(crate) wanted: Option<Remote>,
     pub(crate) tabs: Vec<Tab>,
     current: Option<String>,
     pub(crate) downloads: Downloads,
@@ -48,10 +53,32 @@ pub(crate) struct AwaitedPopup {
 /// The context's counterpart in the browser, which goes when this does.
 pub(crate) struct Link {
     pub(crate) running: Arc<Running>,
-    /// `None` for a persistent profile, which is the browser's default context.
+    /// `None` for the browser's default context, as in a persistent profile.
     pub(crate) id: Option<BrowserContextId>,
     pub(crate) life: u64,
     pub(crate) viewport: Viewport,
+}
+
+impl Link {
+    pub(crate) fn guest(&self) -> Option<&Arc<Guest>> {
+        self.running.attachment()?.guest.as_ref()
+    }
+
+    /// Set where Errand's tabs stand among the person's, in one context.
+    pub(crate) fn guest_among_others(&self) -> Option<&Arc<Guest>> {
+        self.guest().filter(|_| self.id.is_none())
+    }
+
+    /// Closes a tab, unless Errand did not open it.
+    pub(crate) fn dismiss(&self, tab: &Tab) {
+        if !self.guest().is_some_and(|guest| guest.give_back(&self.running.root, tab)) {
+            self.running.root.post(CloseTargetParams::new(tab.id.clone()));
+        }
+    }
+
+    fn holds(&self, target: &Target) -> bool {
+        self.id.as_ref().is_some_and(|id| target.browser_context_id.as_deref() == Some(id.as_ref()))
+    }
 }
 
 impl Drop for Link {
@@ -100,13 +127,32 @@ impl State {
         }
     }
 
-    pub(crate) fn close(&mut self) {
+    /// Returns the browser that it was open in.
+    pub(crate) fn close(&mut self) -> Option<Arc<Running>> {
+        let link = self.link.take();
+        if let Some(link) = link.as_ref().filter(|link| link.guest_among_others().is_some()) {
+            self.tabs.iter().for_each(|tab| link.dismiss(tab));
+        }
         *self = Self {
+            wanted: self.wanted.take(),
             live: std::mem::take(&mut self.live),
             sockets: std::mem::take(&mut self.sockets),
             ..Self::default()
         };
         (self.live.highlight, self.live.signed_in_by_hand, self.live.driver) = (None, None, Driver::Agent);
+        link.map(|link| link.running.clone())
+    }
+
+    /// Set if the browser that it is open in has gone.
+    pub(crate) fn ending(&self) -> Option<Error> {
+        self.link.as_ref().filter(|_| !self.is_connected()).map(|link| link.running.root.ending())
+    }
+
+    pub(crate) fn remote(&self) -> Option<&Remote> {
+        match self.link.as_ref().filter(|_| self.is_connected()) {
+            Some(link) => link.running.attachment().map(|attachment| &attachment.remote),
+            None => self.wanted.as_ref(),
+        }
     }
 
     pub(crate) fn is_connected(&self) -> bool {
@@ -116,11 +162,19 @@ impl State {
     /// Returns whether the event was about this context.
     pub(crate) fn apply(&mut self, session: &Session, event: &Event) -> bool {
         let ours = self.follow(session, event);
-        if let Event::Attached { session_id, .. } = event
-            && ours
-            && !self.sockets.is_empty()
-        {
-            self.sockets.apply(&session.child(session_id));
+        let Some(link) = &self.link else { return ours };
+        // A tab has no use for its workers, but what they send is still its own.
+        if let Some(guest) = link.guest().filter(|_| ours || self.tabs.iter().any(|tab| tab.owns(session))) {
+            guest.note(event);
+        }
+        if let (Event::Attached { session_id, .. }, true) = (event, ours) {
+            let session = session.child(session_id);
+            if !self.sockets.is_empty() {
+                self.sockets.apply(&session);
+            }
+            if link.running.attachment().is_some() {
+                Guest::prepare(&session, link.guest_among_others().is_some());
+            }
         }
         ours
     }
@@ -135,8 +189,10 @@ impl State {
                 false
             }
             Event::Attached { session_id, target_info } if session.id.is_none() => {
-                let ours =
-                    link.id.as_ref().is_none_or(|id| target_info.browser_context_id.as_deref() == Some(id.as_ref()));
+                let ours = match link.guest_among_others() {
+                    Some(guest) => guest.claims(target_info, &self.tabs),
+                    None => link.id.is_none() || link.holds(target_info),
+                };
                 if ours && target_info.r#type == "page" && target_info.url != BACK_ROOM {
                     let viewport = Some(link.viewport).filter(|_| !link.running.started_with.for_person);
                     self.add_tab(target_info, session.child(session_id), viewport);
@@ -147,6 +203,7 @@ impl State {
                 let closed = self.tabs.iter().find(|tab| tab.session.id.as_deref() == Some(session_id));
                 closed.map(|tab| tab.id.clone()).inspect(|id| self.remove_tab(id)).is_some()
             }
+            Event::TargetCreated { target_info } => link.holds(target_info),
             Event::TargetChanged { target_info } => {
                 // A page with no title yet is given its address as one.
                 let titled =
@@ -158,11 +215,11 @@ impl State {
                     return false;
                 };
                 frame.navigation = Navigation::Idle;
-                self.downloads.begin(guid, suggested_filename);
+                self.downloads.begin(link, guid, suggested_filename);
                 true
             }
-            Event::DownloadProgressed { guid, state, received_bytes } => {
-                self.downloads.progress(link, guid, state, *received_bytes)
+            Event::DownloadProgressed { guid, state, received_bytes, file_path } => {
+                self.downloads.progress(link, guid, state, *received_bytes, file_path.as_deref())
             }
             _ => {
                 let Some(tab) = self.tabs.iter_mut().find(|tab| tab.owns(session)) else { return false };
@@ -171,7 +228,7 @@ impl State {
                         let blank = url.is_empty() || url == "about:blank";
                         self.awaited_popup = Some(AwaitedPopup { until: Instant::now() + POPUP_PATIENCE, blank });
                     }
-                    Event::Navigated { frame } if frame.id == tab.id => {
+                    Event::Navigated { frame, .. } if frame.id == tab.id => {
                         self.live.highlight = None;
                         let page = Url::parse(&frame.url).ok().filter(|url| url.scheme().starts_with("http"));
                         self.origins.extend(page.map(|page| page.origin().ascii_serialization()));

@@ -9,6 +9,7 @@ use chromiumoxide::cdp::browser_protocol::{network, page};
 use tokio::time::Instant;
 use url::Url;
 
+use super::explain;
 use crate::browser::attach_paused;
 use crate::cdp::Session;
 use crate::events::{CommittedFrame, Event, Target};
@@ -17,6 +18,7 @@ use crate::{ConsoleMessage, Dialog, Viewport};
 
 /// How long a navigation that a page has asked for may take to start. Some never do, such as `mailto:`.
 const START_PATIENCE: Duration = Duration::from_millis(700);
+const RELOAD_PATIENCE: Duration = Duration::from_secs(5);
 
 pub(crate) struct Tab {
     /// Also the id of its main frame.
@@ -265,7 +267,14 @@ impl Tab {
             Event::Responded { request_id, .. } => drop(self.sending.remove(request_id)),
             Event::RequestFinished { request_id } => self.end_request(request_id),
             Event::RequestFailed { request_id, error_text } => self.fail_request(request_id, error_text),
-            Event::Navigated { frame } => self.commit(session, frame),
+            Event::Navigated { frame, r#type } => {
+                self.commit(session, frame);
+                // In a browser that Errand did not start, a cached page can come back, and announces no frames.
+                if r#type.as_deref() == Some("BackForwardCacheRestore") {
+                    self.expect_navigation(RELOAD_PATIENCE);
+                    session.post(page::ReloadParams::default());
+                }
+            }
             Event::NavigatedWithin { frame_id, url } => {
                 if !self.is_navigating(frame_id) {
                     self.set_navigation(frame_id, Navigation::Idle);
@@ -343,6 +352,14 @@ impl Tab {
         }
     }
 
+    /// For a frame that had loaded before Errand came.
+    pub(crate) fn learn_frame(&mut self, session: &Session, loaded: &CommittedFrame, parent: Option<&str>) {
+        let fresh = || Frame::new(parent.map(str::to_owned), session.clone());
+        let frame = self.frames.entry(loaded.id.clone()).or_insert_with(fresh);
+        frame.is_error_page = loaded.unreachable_url.is_some();
+        frame.url.clone_from(loaded.unreachable_url.as_ref().unwrap_or(&loaded.url));
+    }
+
     fn attach_frame(&mut self, target: &Target, session: Session) {
         prepare(&session);
         let known = self.frames.remove(&target.target_id);
@@ -374,22 +391,6 @@ fn prepare(session: &Session) {
     });
     // Otherwise a tab that opens another is taken to be hidden, and stops drawing and taking input.
     session.post(SetFocusEmulationEnabledParams::new(true));
-    session.post(attach_paused());
-}
-
-/// Puts one of Chromium's network errors in plain words.
-pub(crate) fn explain(error: &str) -> String {
-    let code = error.trim_start_matches("net::");
-    let words = match code {
-        "" => return "it did not load".to_owned(),
-        "ERR_NAME_NOT_RESOLVED" => "no site has that name",
-        "ERR_CONNECTION_REFUSED" => "the server refused the connection",
-        "ERR_INTERNET_DISCONNECTED" => "this computer is offline",
-        "ERR_CONNECTION_TIMED_OUT" | "ERR_TIMED_OUT" => "the server did not answer",
-        "ERR_CONNECTION_RESET" | "ERR_CONNECTION_CLOSED" | "ERR_EMPTY_RESPONSE" => "the server dropped the connection",
-        "ERR_TOO_MANY_REDIRECTS" => "it redirects without end",
-        _ if code.contains("CERT") || code.contains("SSL") => "the connection is not secure",
-        _ => "it did not load",
-    };
-    format!("{words} ({code})")
+    // A service worker that is paused and let go before its script has arrived never starts, so it is left out.
+    session.post(attach_paused(&["iframe", "worker"]));
 }

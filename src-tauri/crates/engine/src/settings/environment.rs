@@ -9,7 +9,7 @@ use std::sync::Arc;
 use errand_protocol::{Error, ErrorCode, Settings};
 
 use super::address::Address;
-use super::{invalid, presets, validation};
+use super::{browsing, invalid, presets, validation};
 
 const API: &str = "ERRAND_API";
 pub(super) const API_KEY: &str = "ERRAND_API_KEY";
@@ -38,7 +38,7 @@ impl Environment {
         let named = pairs.into_iter().filter_map(|(name, value)| Some((name.into().into_string().ok()?, value.into())));
         let mut variables: BTreeMap<String, OsString> = named.collect();
         variables.retain(|name, value| {
-            let is_ours = name.starts_with("ERRAND_") || presets::is_variable(name);
+            let is_ours = name.starts_with("ERRAND_") || name.starts_with("BROWSERBASE_") || presets::is_variable(name);
             (is_ours || name == PERSON_HOME) && !value.to_string_lossy().trim().is_empty()
         });
         Self { variables: Arc::new(variables) }
@@ -69,7 +69,7 @@ impl Environment {
 
     pub(super) fn overrides(&self) -> Vec<String> {
         let names = [BASE_URL, MODEL, API_KEY, API, EFFORT, TOOL_CALLS, CONTEXT, CHROMIUM];
-        names.into_iter().filter(|name| self.has(name)).map(str::to_owned).collect()
+        names.into_iter().chain(browsing::OVERRIDES).filter(|name| self.has(name)).map(str::to_owned).collect()
     }
 
     pub(super) fn apply(&self, mut settings: Settings) -> Result<Settings, Error> {
@@ -94,6 +94,7 @@ impl Environment {
         if let Some(path) = self.parse(CHROMIUM, validation::executable)? {
             browser.executable = Some(path);
         }
+        self.apply_browsing(&mut settings)?;
         Ok(settings)
     }
 

@@ -1,8 +1,10 @@
 //! The settings in force, which are the saved ones under the environment's, and the model that they describe.
 
 mod address;
+mod browsing;
 mod discovery;
 mod environment;
+mod guarded;
 mod keys;
 mod presets;
 mod search;
@@ -16,11 +18,13 @@ use std::time::Duration;
 use errand_agent::Model;
 use errand_model::{ChatModel, ChatOptions, Provider, Service};
 use errand_protocol::{
-    Discovered, Endpoint, Error, ErrorCode, KeySource, ModelChoice, ModelSettings, Settings, SettingsView, ToolInfo,
+    BrowserSource, Discovered, Endpoint, Error, ErrorCode, KeySource, ModelChoice, ModelSettings, Settings,
+    SettingsView, ToolInfo,
 };
 use errand_store::Store;
 
 use address::Address;
+pub use browsing::{CDP, CDP_KEEP};
 pub use environment::Environment;
 use keys::Key;
 pub(crate) use validation::clean_choice;
@@ -70,19 +74,29 @@ impl Configuration {
             presets: presets::all(),
             tools,
             browser: browser.as_ref().ok().map(|path| path.display().to_string()),
-            browser_error: browser.err().map(|error| errand_tools::browser::to_protocol(&error)),
+            browser_error: browser
+                .err()
+                .filter(|_| settings.browser.source == BrowserSource::Own)
+                .map(|error| errand_tools::browser::to_protocol(&error)),
             settings,
         })
     }
 
     /// `key` is for the endpoint in `settings`. After an error, the saved settings are as they were.
-    pub async fn save(&self, settings: Settings, key: KeySource) -> Result<(), Error> {
-        let mut settings = validation::clean(settings)?;
+    pub async fn save(&self, mut settings: Settings, key: KeySource) -> Result<(), Error> {
         let before = self.store.read_settings()?;
+        self.environment.remove_browsing(&mut settings, &before);
+        let kept_before = guarded::kept_in(&before);
+        let keeping_secrets = guarded::take_secrets(&mut settings, &kept_before)?;
+        let mut settings = validation::clean(settings)?;
         self.environment.check_move(&self.settings()?.model.base_url, &settings.model.base_url)?;
         settings.model.keys = before.model.keys.clone();
+        keeping_secrets.await?;
         keys::save(&self.environment, &mut settings.model, key).await?;
-        self.store.write_settings(&self.environment.remove_from(settings, before)?)
+        let settings = self.environment.remove_from(settings, before)?;
+        self.store.write_settings(&settings)?;
+        guarded::forget_unused(kept_before, &settings).await;
+        Ok(())
     }
 
     pub async fn model(&self) -> Result<Arc<dyn Model>, Error> {
@@ -155,7 +169,10 @@ impl Configuration {
                 ));
             }
         };
-        let service = Service::new(address.url().clone(), key, silence)?.speaking(endpoint.api);
+        let mut service = Service::new(address.url().clone(), key, silence)?.speaking(endpoint.api);
+        if let Some(proxy) = self.model_proxy().await? {
+            service = service.through(proxy)?;
+        }
         // A resource may be behind a domain of the customer's own.
         let is_azure = self.environment.owner_of(&address).is_some_and(|known| known.provider == Provider::Azure);
         Ok(if is_azure { service.run_by(Provider::Azure) } else { service })

@@ -19,7 +19,7 @@ const WHAT_IS_KEPT: &str = "the key for Brave Search";
 
 impl Configuration {
     pub(crate) async fn save_search_key(&self, typed: &str) -> Result<(), Error> {
-        let (key, slot) = (validation::key(typed)?, Slot::search_key(self.moved(BRAVE)?.as_str()));
+        let (key, slot) = (validation::key(typed)?, Slot::search_key(self.environment.moved(BRAVE)?.as_str()));
         keyring::keeping(WHAT_IS_KEPT, move || slot.write(&key)).await
     }
 
@@ -28,15 +28,11 @@ impl Configuration {
         Ok(match (self.environment.parse(SEARXNG_URL, searxng)?, service) {
             (Some(address), _) => (SearchService::Searxng, address),
             _ if service == SearchService::Brave || self.environment.has(BRAVE_KEY) => {
-                (SearchService::Brave, self.moved(BRAVE)?)
+                (SearchService::Brave, self.environment.moved(BRAVE)?)
             }
             (_, SearchService::Searxng) => (service, searxng(&searxng_url)?),
-            _ => (service, self.moved(DUCKDUCKGO)?),
+            _ => (service, self.environment.moved(DUCKDUCKGO)?),
         })
-    }
-
-    fn moved(&self, (variable, usual): (&str, &str)) -> Result<Url, Error> {
-        self.environment.parse(variable, web_address)?.map_or_else(|| web_address(usual), Ok)
     }
 }
 

@@ -4,11 +4,12 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use errand_policy::site_pattern;
-use errand_protocol::{AskRule, Error, ModelChoice, Price, Settings};
+use errand_protocol::{AskRule, BrowserSource, Error, ModelChoice, Price, Settings};
 use secrecy::SecretString;
 use serde::de::DeserializeOwned;
 
 use super::address::Address;
+use super::guarded::MOST_REMOTES;
 use super::invalid;
 use crate::input::MOST_ATTEMPTS;
 
@@ -34,6 +35,12 @@ pub(super) fn clean(mut settings: Settings) -> Result<Settings, Error> {
     within("The device scale", browser.device_scale, 0.5..=4.0)?;
     within("The action timeout in seconds", browser.action_timeout_seconds, 1..=600)?;
     within("The navigation timeout in seconds", browser.navigation_timeout_seconds, 1..=600)?;
+    within("The minutes after which an idle browser is closed", browser.idle_minutes, 1.0..=10_000.0)?;
+    within("The number of browsers", browser.remotes.len(), 0..=MOST_REMOTES)?;
+    if browser.source == BrowserSource::Running && browser.remotes.is_empty() {
+        return Err(invalid("No running browser is named.", "Give its address, such as http://localhost:9222."));
+    }
+    browser.browserbase_project = line("The Browserbase project", &browser.browserbase_project, 200)?;
 
     within("The number of steps in a run", *max_steps, 1..=10_000)?;
     within("The minutes in a run", *max_minutes, 1.0..=10_000.0)?;
@@ -46,7 +53,7 @@ pub(super) fn clean(mut settings: Settings) -> Result<Settings, Error> {
     for name in disabled_tools {
         *name = line("A tool's name", name, 128)?;
     }
-    for list in [&mut safety.allowed_sites, &mut safety.blocked_sites] {
+    for list in [&mut safety.allowed_sites, &mut safety.blocked_sites, &mut browser.proxy_bypass] {
         within("The number of sites in a list", list.len(), 0..=1_000)?;
         *list =
             list.iter().filter(|typed| !typed.trim().is_empty()).map(|typed| site(typed)).collect::<Result<_, _>>()?;
@@ -145,7 +152,7 @@ fn line(what: &str, text: &str, limit: usize) -> Result<String, Error> {
     Ok(text.to_owned())
 }
 
-fn within<T: PartialOrd + Display>(what: &str, value: T, range: RangeInclusive<T>) -> Result<T, Error> {
+pub(super) fn within<T: PartialOrd + Display>(what: &str, value: T, range: RangeInclusive<T>) -> Result<T, Error> {
     if range.contains(&value) {
         return Ok(value);
     }

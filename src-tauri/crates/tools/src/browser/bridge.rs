@@ -14,12 +14,15 @@ use super::navigate::address;
 /// In bytes.
 const LONGEST_PASTE: usize = 1_000_000;
 
+/// Without the proxy, whose password only the engine can reach.
 pub fn options(settings: &BrowserSettings) -> Options {
     Options {
         executable: settings.executable.clone().map(Into::into),
         visible: settings.visible,
         for_person: false,
         profile: None,
+        ordinary: settings.ordinary,
+        proxy: None,
         viewport: Viewport {
             width: settings.viewport_width,
             height: settings.viewport_height,
@@ -61,6 +64,7 @@ pub fn state_of(status: &Status) -> BrowserState {
         driver,
         dialog,
         sign_in_offer: signed_in_at.as_ref().and_then(site_of),
+        remote: status.remote.clone(),
     }
 }
 
@@ -115,13 +119,14 @@ pub fn dropdown_of(errand_browser::Dropdown { options, bounds }: errand_browser:
 
 /// The error as a person is told it.
 pub fn to_protocol(error: &errand_browser::Error) -> Error {
-    use errand_browser::Error::{Invalid, Launch, NoBrowser, NotABrowser, ProfileInUse};
+    use errand_browser::Error::{Invalid, Launch, NoBrowser, NotABrowser, ProfileInUse, Unreachable};
     let (code, next_step) = match error {
         NoBrowser => (ErrorCode::NoBrowser, "Install one of them, or give its path in Settings or in ERRAND_CHROMIUM."),
         NotABrowser(_) => {
             (ErrorCode::NoBrowser, "Install Chromium, or correct the path in Settings or in ERRAND_CHROMIUM.")
         }
         ProfileInUse => (ErrorCode::BrowserFailed, "Close that thread's browser, or wait for it to finish."),
+        Unreachable(_) => (ErrorCode::BrowserFailed, "Check the browser in Settings, or what --cdp names."),
         Invalid(_) => (ErrorCode::InvalidInput, ""),
         Launch(_) => (
             ErrorCode::BrowserFailed,

@@ -86,6 +86,7 @@ impl Call for RequestCredentials {
             saved_username: page.own_login(&form).filter(|_| !code_only).map(|login| login.username),
             origin: form.origin,
             code_only,
+            remote: page.context.remote().map(|remote| remote.name().to_owned()),
         };
         Ok(Intent::new(Effect::Credentials(request), "Signing in with what you typed"))
     }

@@ -41,11 +41,19 @@ impl Failure {
             "Use browser_snapshot or browser_find for current refs."
         };
         let next_step = match &error {
-            Error::NoBrowser | Error::NotABrowser(_) | Error::Launch(_) | Error::ProfileInUse => {
+            Error::NoBrowser
+            | Error::NotABrowser(_)
+            | Error::Launch(_)
+            | Error::ProfileInUse
+            | Error::Unreachable(_) => {
                 return ToolError::Fatal(super::to_protocol(&error));
             }
             Error::BrowserEnded | Error::Crashed(_) | Error::Hung(_) => {
                 return ToolError::BrowserLost(format!("{error} Navigate to the page again."));
+            }
+            Error::LinkLost(_) => {
+                let advice = "Navigating connects again. Check how things stand before repeating anything.";
+                return ToolError::BrowserLost(format!("{error} {advice}"));
             }
             Error::ScriptStopped => "Look at the page again, reload it, or go elsewhere.",
             Error::Unresponsive => "Try again, or navigate elsewhere.",

@@ -1,18 +1,21 @@
 //! Starts Chromium on a pair of pipes. No port is opened, and Chromium exits when the pipes close, so it cannot
 //! outlive this process however that ends.
 
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(not(unix), path = "elsewhere.rs")]
+mod system;
+
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::time::Duration;
 
-use command_fds::{CommandFdExt, FdMapping};
 use parking_lot::Mutex;
 use tempfile::TempDir;
-use tokio::net::unix::pipe;
 use tokio::process::{Child, Command};
 
+use crate::cdp::Wire;
 use crate::{Options, locate};
 
 const PROFILE_PREFIX: &str = "errand-profile-";
@@ -21,7 +24,6 @@ const LOG: &str = "stderr.log";
 
 /// Site isolation, certificate checks and the sandbox are left as they are.
 const FLAGS: &[&str] = &[
-    "--remote-debugging-pipe",
     "--no-startup-window",
     "--no-first-run",
     "--no-default-browser-check",
@@ -73,59 +75,42 @@ pub(crate) struct Process {
 
 impl Process {
     /// Fails with `WouldBlock` if the persistent profile is in use.
-    pub(crate) fn spawn(executable: &Path, options: &Options) -> io::Result<(Self, pipe::Sender, pipe::Receiver)> {
+    pub(crate) fn spawn(executable: &Path, options: &Options, flags: &[String]) -> io::Result<(Self, Wire)> {
         let persistent = Mutex::new(options.profile.as_deref().map(hold_profile).transpose()?);
         let parent = locate::profile_parent(executable);
         std::fs::create_dir_all(&parent)?;
         let mut builder = tempfile::Builder::new();
-        let private = std::os::unix::fs::PermissionsExt::from_mode(0o700);
-        let profile = builder.prefix(PROFILE_PREFIX).permissions(private).tempdir_in(&parent)?;
+        system::make_private(&mut builder);
+        let profile = builder.prefix(PROFILE_PREFIX).tempdir_in(&parent)?;
         // The lock is taken before it gets its name, so nobody sees it free.
         let owner = File::create(profile.path().join("new.lock"))?;
         owner.lock()?;
         std::fs::rename(profile.path().join("new.lock"), profile.path().join(OWNER_LOCK))?;
         std::thread::spawn(move || remove_abandoned_profiles(&parent));
 
-        let (their_input, our_output) = io::pipe()?;
-        let (our_input, their_output) = io::pipe()?;
         let mut command = Command::new(executable);
         let data = options.profile.as_deref().unwrap_or(profile.path());
-        command.args(FLAGS).arg(format!("--user-data-dir={}", data.display()));
+        command.args(FLAGS).args(flags).arg(format!("--user-data-dir={}", data.display()));
         command.args(if options.profile.is_some() { PERSISTENT_FLAGS } else { THROWAWAY_FLAGS });
-        if options.for_person {
-            // A person is at the keys, so pages are not told that a program is.
+        if options.for_person || options.ordinary {
             command.arg("--disable-blink-features=AutomationControlled");
         }
         command.arg(format!("--window-size={},{}", options.viewport.width, options.viewport.height + 150));
         if !options.visible {
             command.args(HEADLESS_FLAGS);
         }
-        if rustix::process::geteuid().is_root() {
-            command.arg("--no-sandbox");
-        }
-        for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_string_lossy().ends_with("_API_KEY")) {
+        for (name, _) in std::env::vars_os().filter(|(name, _)| may_hold_secret(&name.to_string_lossy())) {
             command.env_remove(name);
         }
         // Chromium converts file names through the locale, and silently drops any that the locale cannot spell.
         if cfg!(target_os = "linux") {
             command.env_remove("LC_ALL").env("LC_CTYPE", "C.UTF-8");
         }
-        let pipes = [(their_input.into(), 3), (their_output.into(), 4)];
-        command
-            .fd_mappings(pipes.map(|(parent_fd, child_fd)| FdMapping { parent_fd, child_fd }).into())
-            .map_err(io::Error::other)?
-            .stdin(Stdio::null())
-            .stdout(Stdio::null())
-            .stderr(File::create(profile.path().join(LOG))?)
-            // Its own group keeps a terminal's Ctrl+C from reaching it before the run has been wound up.
-            .process_group(0)
-            .kill_on_drop(true);
-        let child = tokio::sync::Mutex::new(command.spawn()?);
-        Ok((
-            Self { child, profile, _owner: owner, persistent, confined: locate::snap_name(executable).is_some() },
-            pipe::Sender::from_owned_fd(our_output.into())?,
-            pipe::Receiver::from_owned_fd(our_input.into())?,
-        ))
+        command.stdin(Stdio::null()).stdout(Stdio::null()).kill_on_drop(true);
+        command.stderr(File::create(profile.path().join(LOG))?);
+        let (child, wire) = system::start(command)?;
+        let confined = locate::snap_name(executable).is_some();
+        Ok((Self { child: child.into(), profile, _owner: owner, persistent, confined }, wire))
     }
 
     /// A folder that the browser can read and write even as a snap.
@@ -150,9 +135,7 @@ impl Process {
     /// A throwaway profile loses nothing by not having an orderly exit.
     pub(crate) async fn end(&self) {
         let mut child = self.child.lock().await;
-        if let Some(group) = child.id().and_then(|id| rustix::process::Pid::from_raw(id.cast_signed())) {
-            let _ = rustix::process::kill_process_group(group, rustix::process::Signal::KILL);
-        }
+        system::kill(&mut child);
         let _ = tokio::time::timeout(Duration::from_secs(2), child.wait()).await;
         // Chromium keeps its single-instance socket in a folder of its own, outside the profile.
         if let Ok(socket) = std::fs::read_link(self.profile.path().join("SingletonSocket"))
@@ -177,6 +160,10 @@ pub fn hold_profile(folder: &Path) -> io::Result<File> {
         std::fs::write(preferences, PERSISTENT_PREFERENCES)?;
     }
     Ok(lock)
+}
+
+fn may_hold_secret(variable: &str) -> bool {
+    variable.ends_with("_API_KEY") || variable.starts_with("ERRAND_")
 }
 
 fn remove_abandoned_profiles(parent: &Path) {
