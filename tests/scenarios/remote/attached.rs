@@ -51,7 +51,9 @@ async fn their_tab_still_works(site: &Site) {
 async fn nothing_reaches_the_bank(bench: &Bench, site: &Site, senders: &[&str]) {
     let earlier = site.reported().len();
     let r = bench.call("browser_click", json!({"target": "#go"})).await;
-    tokio::time::sleep(std::time::Duration::from_secs(3)).await; eprintln!("{senders:?} {} {:?}", r.output.text, site.reported()); assert!(senders.iter().all(|s| site.reported()[earlier..].contains(&(*s).to_owned()))); //DEBUG
+    tokio::time::sleep(std::time::Duration::from_secs(3)).await;
+    eprintln!("{senders:?} {} {:?}", r.output.text, site.reported());
+    assert!(senders.iter().all(|s| site.reported()[earlier..].contains(&(*s).to_owned()))); //DEBUG
     for sender in senders {
         eventually(&format!("the request of {sender} to be refused"), || {
             assert_eq!(calls_to_bank(site, "ours"), [""; 0]);

@@ -137,20 +137,9 @@ impl Engine {
         info.fault.clone().map_or(Ok(info), Err)
     }
 
-<<<<<<< Updated upstream
     /// A value for every parameter, as a run on that day would use it. It names an unknown parameter or a bad date.
     pub(crate) fn routine_values(&self, name: &str, values: &Values, today: Date) -> Result<Values, Error> {
         self.read_routine(name)?.1.values(values, today)
-=======
-    /// A value for every parameter, as a run today would use it. It names an unknown parameter or a bad date.
-    pub(crate) fn routine_values(
-        &self,
-        _name: &str,
-        _values: &Values,
-        _today: jiff::civil::Date,
-    ) -> Result<Values, Error> {
-        Err(Error::new(errand_protocol::ErrorCode::Internal, "This is not built yet.", ""))
->>>>>>> Stashed changes
     }
 
     /// Adds or replaces a routine that Errand ships, with these grants.
