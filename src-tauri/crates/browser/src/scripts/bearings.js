@@ -36,7 +36,9 @@ function holdsLike(other, control) {
 /** @param {Element} row */
 function neighboursOf(row) {
   const table = row.matches("tr,[role=row]") && row.closest(TABLES);
-  return table ? rowsOf(table) : [...(row.parentElement?.children ?? [])].filter((at) => at.localName === row.localName);
+  return table
+    ? rowsOf(table)
+    : [...(row.parentElement?.children ?? [])].filter((at) => at.localName === row.localName);
 }
 
 /** The row or card that a control stands in. @param {Element} control */

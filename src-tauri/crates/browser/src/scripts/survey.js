@@ -36,7 +36,8 @@ function linesOfPage() {
 function waysOutOfNotice(controls) {
   return controls.flatMap((control) => {
     const name = control.matches("button,a,[role=button],[type=button],[type=submit]") ? roughName(control) : "";
-    const way = name && name.length < 50 ? [DECLINES, ACKNOWLEDGES, ACCEPTS].findIndex((words) => words.test(name)) : -1;
+    const way =
+      name && name.length < 50 ? [DECLINES, ACKNOWLEDGES, ACCEPTS].findIndex((words) => words.test(name)) : -1;
     const fits = way >= 0 && isShown(control) && isInCookieNotice(control);
     return fits ? [{ ref: refOfControl(control), notice: ["declines", "closes", "accepts"][way] }] : [];
   });
@@ -96,7 +97,9 @@ function loneCardAround(control) {
 /** The tables that have all of these columns. @param {string[]} columns */
 function tablesWith(columns) {
   const tables = [...descendants(document)].filter((at) => at.matches(TABLES) && isShown(at));
-  return tables.filter((table) => columns.every((column) => titlesOf(table).map(bareWords).includes(bareWords(column))));
+  return tables.filter((table) =>
+    columns.every((column) => titlesOf(table).map(bareWords).includes(bareWords(column))),
+  );
 }
 
 /** @param {{ columns: string[] }} request */
@@ -122,7 +125,8 @@ function surveyPager({ cells }) {
   const rows = allControls().flatMap((control) => (control.checkVisibility() ? (rowAround(control) ?? []) : []));
   const texts = cells.map(bareWords).filter(Boolean);
   const row = rows.find((at) => texts.every((text) => bareWords(titledCells(at, []).join()).includes(text)));
-  listBeingRead = row?.closest(TABLES) ?? (row && parentOf(row)) ?? (texts.length ? null : likeliestList(document.body));
+  listBeingRead =
+    row?.closest(TABLES) ?? (row && parentOf(row)) ?? (texts.length ? null : likeliestList(document.body));
   const next = nextControl(null);
   if (next) return next.near ? [{ ref: next.control }] : [];
   const area = listBeingRead && (nearest(listBeingRead, isScrollArea) ?? pageScroller());
