@@ -10,6 +10,7 @@ MYPY := target/mypy/bin/mypy
 EVAL := target/eval/venv/.installed
 EVAL_PYTHON := target/eval/venv/bin/python -B
 PYTHON_FOLDERS := tests/bench tests/eval tests/live tests/package
+BENCHMARKS := replay endurance startup long_thread live_view parallel tables
 WITH_CLIPPY := RUSTC_WORKSPACE_WRAPPER='$(CURDIR)/scripts/clippy'
 
 .NOTPARALLEL:
@@ -55,8 +56,8 @@ bench: setup-tests build
 	tests/bench/setup
 	python3 -B tests/bench/pace.py tools
 	python3 -B tests/bench/pace.py agent
-	python3 -B tests/bench/endurance.py
-	python3 -B tests/bench/tables.py
+	cargo build --locked --workspace --examples --release
+	for name in $(BENCHMARKS); do python3 -B tests/bench/$$name.py || exit; done
 
 # Runs the configured model on benchmarks. ARGS are those of tests/eval/run.py.
 eval: build $(EVAL)

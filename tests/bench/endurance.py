@@ -11,23 +11,14 @@ import re
 import subprocess
 import tempfile
 from itertools import count, pairwise
-from pathlib import Path
 from statistics import mean
 
 from drivers import CHROMIUM, ERRAND
+from processes import processor_milliseconds, resident_megabytes
 from servers import Model, Site, text_of
 
 STEPS = 1000
 MARKS = [100, 250, 500, 750, 950]
-
-
-def resident_megabytes(process: int) -> float:
-    return int(re.search(r"VmRSS:\s+(\d+)", Path(f"/proc/{process}/status").read_text())[1]) / 1000
-
-
-def processor_milliseconds(process: int) -> float:
-    user, system = Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()[11:13]
-    return (int(user) + int(system)) * 1000 / os.sysconf("SC_CLK_TCK")
 
 
 def measure(context: int | None) -> dict[str, list[float]]:

@@ -21,7 +21,7 @@ from itertools import count, pairwise
 from statistics import median
 
 from drivers import CHROMIUM, CONTROL, DRIVERS, ERRAND, FIELD, PEERS, Driver, Failed, find_ref
-from servers import Model, Site, prompt_of, text_of
+from servers import Model, Site, prompt_of, text_of, tool_call
 
 PAGES = {"small": "index.html", "large": "library/stdtypes.html", "huge": "genindex-all.html"}
 STEPS = {"instant": "Sort", "fetched": "Load", "navigated": "Details", "typed": "Note"}
@@ -78,11 +78,6 @@ def measure_tools(name: str, site: Site) -> Figures:
             whole, ms, chars = time_view(tool, site.url(f"docs/{page}"))
             figures |= {f"open {size} ms": whole, f"view {size} ms": ms, f"view {size} chars": chars}
     return figures
-
-
-def tool_call(turn: int, name: str, **arguments: object) -> dict:
-    function = {"name": name, "arguments": json.dumps(arguments)}
-    return {"tool_calls": [{"index": 0, "id": f"call_{turn}", "type": "function", "function": function}]}
 
 
 def run_agent(name: str, home: str, model: Model, task: str) -> subprocess.CompletedProcess[str]:

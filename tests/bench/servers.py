@@ -87,6 +87,11 @@ class ModelHandler(Handler):
             self.reply(body.encode(), "application/json")
 
 
+def tool_call(turn: int, name: str, **arguments: object) -> dict:
+    function = {"name": name, "arguments": json.dumps(arguments)}
+    return {"tool_calls": [{"index": 0, "id": f"call_{turn}", "type": "function", "function": function}]}
+
+
 def text_of(message: dict) -> str:
     content = message.get("content") or ""
     return content if isinstance(content, str) else "\n".join(part.get("text", "") for part in content)

@@ -26,14 +26,11 @@ SIZES = {"small": 1_000, "large": 100_000}
 FORMATS = ["csv", "xlsx"]
 CITIES = ["Zürich", "São Paulo", "東京", "Cairo", "Reykjavík"]
 MEASURE = """async (name, rows) => {
-  const frame = () => new Promise(requestAnimationFrame);
-  const find = (selector) => document.querySelector(selector);
-  const until = async (look) => { while (!look()) await frame(); return look(); };
   const timeUntil = async (start, look) => { await until(look); await frame(); return performance.now() - start; };
   const shows = (row) => find(`.grid [aria-rowindex="${row + 1}"]`)?.textContent;
 
   await until(() => find("[role=log]"));
-  dispatchEvent(new KeyboardEvent("keydown", { key: "e", ctrlKey: true }));
+  press("e");
   const file = await until(() => find(`[role=treeitem][title="attachments/${name}"]`));
   const clicked = performance.now();
   file.click();
