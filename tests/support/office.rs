@@ -25,6 +25,12 @@ pub async fn convert(files: &[impl AsRef<Path>], format: &str) -> Vec<PathBuf> {
     converted.inspect(|file| assert!(file.is_file(), "LibreOffice did not write {file:?}: {report}")).collect()
 }
 
+/// A workbook's first sheet as CSV, with each cell as LibreOffice shows it.
+pub async fn sheet_as_shown(workbook: impl AsRef<Path>) -> String {
+    let filter = "csv:Text - txt - csv (StarCalc):44,34,76,1,,0,false,true,true";
+    std::fs::read_to_string(&convert(&[workbook], filter).await[0]).unwrap()
+}
+
 /// The text of each page, as Poppler reads it.
 pub async fn pdf_pages(pdf: &Path) -> Vec<String> {
     let text = output(Command::new("pdftotext").arg("-layout").arg(pdf).arg("-")).await;

@@ -46,6 +46,22 @@ impl Wiki {
     }
 
     pub fn start_page(&self) -> String {
-        std::fs::read_to_string(self.folder.path().join("data/pages/start.txt")).unwrap()
+        self.page("start")
+    }
+
+    pub fn page(&self, id: &str) -> String {
+        std::fs::read_to_string(self.folder.path().join(format!("data/pages/{id}.txt"))).unwrap()
+    }
+
+    /// `path` is such as `pages/notes.txt` or `media/plan.pdf`.
+    pub fn put(&self, path: &str, content: &str) {
+        std::fs::write(self.folder.path().join("data").join(path), content).unwrap();
+    }
+
+    /// Makes the pages that were put there searchable.
+    pub async fn index(&self) {
+        let prepend = format!("auto_prepend_file={}/prepend.php", self.folder.path().display());
+        let indexer = ["-d", &prepend, "/usr/share/dokuwiki/bin/indexer.php", "--quiet"];
+        assert!(Command::new("php").args(indexer).output().await.unwrap().status.success());
     }
 }

@@ -230,7 +230,7 @@ async fn the_sample_presents_every_order_with_no_model_and_no_keyring() {
     let files = finished.last_event()["files"].clone();
     let mut files = files.as_array().unwrap().iter().map(|file| file.as_str().unwrap());
     let workbook = files.find(|file| file.ends_with("Orders.xlsx")).unwrap();
-    let sheet = std::fs::read_to_string(&office::convert(&[workbook], "csv").await[0]).unwrap();
+    let sheet = office::sheet_as_shown(workbook).await;
     let rows =
         shop::start().await.orders().into_iter().map(|order| {
             format!("{},{},{},{},{}", order.number, order.date, order.item, order.status.name(), order.total)
@@ -266,11 +266,15 @@ async fn a_routine_stops_at_a_taken_port_and_the_sample_moves_with_its_edits() {
     assert!(server.wait().await.unwrap().success());
 
     let squatter = take(&origin).await;
-    let run = |name: &str| Command::RunRoutine { name: name.to_owned(), values: Values::new(), dry_run: false };
-    assert!(app.refusal(run(SAMPLE)).await.cause.contains("Another program has taken port"));
+    let failure = async |name: &str| {
+        let run = Command::RunRoutine { name: name.to_owned(), values: Values::new(), dry_run: false };
+        let Answered::RunRoutine(thread) = app.execute(run).await else { panic!() };
+        app.ending(&thread).await.1.unwrap().cause
+    };
+    assert!(failure(SAMPLE).await.contains("Another program has taken port"));
     let text = run_sample().await;
     assert!(text.contains("Mine.xlsx") && !text.contains(&origin), "{text}");
-    assert!(app.refusal(run("Copy")).await.cause.contains("The practice shop has moved"));
+    assert!(failure("Copy").await.contains("The practice shop has moved"));
     squatter.set_nonblocking(true).unwrap();
     assert!(squatter.accept().is_err(), "something was sent to the other program");
     app.quit().await;

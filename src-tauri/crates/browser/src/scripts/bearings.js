@@ -63,6 +63,7 @@ function rowAround(control) {
 
 /** @param {Element} element */
 function quickText(element) {
+  // biome-ignore lint/performance/useDomNodeTextContent: hidden text must not count.
   const text = element instanceof HTMLElement ? element.innerText : element.textContent;
   return shorten(squash(text), 200) || (element.firstElementChild ? seenText(element, 200) : "");
 }

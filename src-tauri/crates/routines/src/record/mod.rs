@@ -13,6 +13,7 @@ use errand_protocol::{Entry, Error, ErrorCode, Repetition, Row};
 use jiff::civil::Date;
 
 pub(crate) use self::documents::read_table;
+use self::readings::Within;
 use self::repetition::Loop;
 use self::taken::{Errand, Taken};
 use self::vocabulary::Vocabulary;
@@ -44,8 +45,10 @@ pub fn record(entries: &[Entry], repeat: &[bool], workspace: &errand_files::Work
             loops.push(looped);
         }
     }
-    readings::find(&mut taken, &loops, &answer, &mut vocabulary);
+    // A table may hold what each round read. Once it is tied to its rows, its figures need no other source.
+    readings::find(Within::Rounds, &mut taken, &loops, &answer, &mut vocabulary);
     documents::tie_to_tables(&mut taken, &mut loops, &mut vocabulary, workspace);
+    readings::find(Within::OtherSteps, &mut taken, &loops, &answer, &mut vocabulary);
 
     let mut steps = assemble(&taken, loops, &mut vocabulary);
     steps.extend(judgement::final_answer(&steps, &task, &answer));

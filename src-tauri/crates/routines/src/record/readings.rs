@@ -3,11 +3,11 @@
 use super::repetition::Loop;
 use super::taken::{Taken, path_of};
 use super::vocabulary::{Term, Vocabulary};
-use crate::Action;
 use crate::format::Place;
 use crate::place::{cells, header_above, lines_in};
 use crate::template::{Medium, literal, names_in};
 use crate::text::{NUMBER, amounts, has_digit, is_number, mentions, plain_words, same, same_value, word_spans};
+use crate::{Action, rows};
 
 const LONGEST_LABEL: usize = 5;
 const FILLERS: [&str; 14] =
@@ -21,9 +21,17 @@ struct Sighting {
     relevance: u8,
 }
 
-pub(super) fn find(taken: &mut [Taken], loops: &[Loop], answer: &str, vocabulary: &mut Vocabulary) {
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Within {
+    Rounds,
+    OtherSteps,
+}
+
+pub(super) fn find(within: Within, taken: &mut [Taken], loops: &[Loop], answer: &str, vocabulary: &mut Vocabulary) {
+    let round_of =
+        |at| loops.iter().find_map(|looped| Some((looped, looped.rounds.iter().find(|round| round.contains(&at))?)));
     let mut sightings = Vec::new();
-    for (at, step) in taken.iter().enumerate() {
+    for (at, step) in taken.iter().enumerate().filter(|(at, _)| round_of(*at).is_some() == (within == Within::Rounds)) {
         let used = [answer.to_owned()]
             .into_iter()
             .chain(taken[at + 1..].iter().map(written_by))
@@ -39,10 +47,11 @@ pub(super) fn find(taken: &mut [Taken], loops: &[Loop], answer: &str, vocabulary
         }
     }
     sightings.sort_by_key(|sighting| (std::cmp::Reverse(sighting.relevance), sighting.at));
-    let mut known: Vec<String> = Vec::new();
+    let cells = loops.iter().flat_map(|looped| &looped.rows).flat_map(rows::texts).map(str::to_owned);
+    let read = taken.iter().flat_map(|taken| &taken.readings).map(|(_, value)| value.clone());
+    let mut known: Vec<String> = cells.chain(read).collect();
     for Sighting { at, mut place, value, .. } in sightings {
-        let round =
-            loops.iter().find_map(|looped| Some((looped, looped.rounds.iter().find(|round| round.contains(&at))?)));
+        let round = round_of(at);
         // In a repetition, what any round read is read in all.
         let steps: Vec<_> = match round {
             Some((looped, round)) => {
@@ -108,6 +117,8 @@ fn sightings_in(lines: &[String], used: &str, vocabulary: &Vocabulary, at: usize
                 let relevance = match () {
                     // A row of a table is a named place only if the person named it.
                     () if !place.column.is_empty() && term.is_none() && !vocabulary.is_from_task(&place.label) => 0,
+                    // A month is in the dates of many rows.
+                    () if rows::is_date(&place.label) && term.is_some_and(|term| general != format!("{{{term}}}")) => 0,
                     () if term.is_none()
                         && (has_digit(&place.label) || plain_words(&place.label).len() > LONGEST_LABEL) =>
                     {
@@ -150,7 +161,7 @@ fn places_of(table: &[Vec<&str>], line: usize, position: usize) -> Vec<(String, 
     if let Some((label, value)) = cell.split_once(": ").filter(|(_, value)| !is_number(value)) {
         places.push((value.trim().to_owned(), place(label, false)));
     }
-    let number = NUMBER.find(cell).filter(|found| found.start() == 0 && !crate::rows::is_date(cell));
+    let number = NUMBER.find(cell).filter(|found| found.start() == 0 && !rows::is_date(cell));
     let value = number.map_or(cell, |found| found.as_str()).to_owned();
     let above = table[..line].last();
     let beside = [

@@ -72,7 +72,7 @@ impl Replay {
                 return Err(Halt::Final("It is not a single call.".to_owned()));
             }
         };
-        self.call(Scope::of(step), tool, arguments).await
+        self.call(Scope::of(step, self.is_off_course), tool, arguments).await
     }
 
     /// A kept sign-in is tried first, then the saved login, and then the person is asked. A refusal is never retried.

@@ -84,8 +84,7 @@ impl Replay {
         let Some(shows) = shows else { return Ok(None) };
         let has_words = |lines: &[String]| lines.iter().any(|line| mentions(line, &shows));
         // The first line says what was done, in words that may be the control's.
-        let is_shown = has_words(lines_in(told).get(1..).unwrap_or_default())
-            || has_words(&self.survey("surveyLines", json!({"words": ""})).await?);
+        let is_shown = has_words(lines_in(told).get(1..).unwrap_or_default()) || has_words(&self.lines().await?);
         Ok((!is_shown).then(|| format!("The page does not say “{shows}”.")))
     }
 }

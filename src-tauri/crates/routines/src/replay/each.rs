@@ -164,7 +164,7 @@ impl Replay {
             .collect();
         progress.passed_over.extend(unnoted);
         if held.is_empty() && tables.is_empty() && progress.met.is_empty() {
-            let lines: Vec<String> = self.survey("surveyLines", json!({"words": ""})).await?;
+            let lines = self.lines().await?;
             if !lines.iter().any(|line| line.len() < 120 && EMPTY.is_match(line)) {
                 return Err(Halt::Absent(format!(
                     "The page has no list with {}.",

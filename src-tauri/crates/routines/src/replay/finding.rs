@@ -81,28 +81,46 @@ impl Replay {
     pub(super) async fn locate(&mut self, step: &Step, target: &Target) -> Result<Candidate, Halt> {
         let target = self.filled(target)?;
         let (mut give_up, mut pages) = (Instant::now() + PATIENCE, Vec::new());
+        let names_row = !target.in_row && !target.row.is_empty();
+        let row = Vec::from_iter(target.row.values().map(|text| text.trim_matches('*'))).join(", ");
+        let absent = Halt::Absent(match names_row {
+            true => format!("No row with that control says “{row}”."),
+            false => format!("The page has no such {}.", target.role),
+        });
         loop {
             let candidates = self.candidates(&target).await?;
             match target.choose(&candidates, self.current.as_ref(), step.consequence.is_some()) {
                 Ok(chosen) => return Ok(chosen.clone()),
                 Err(Miss::Doubt(cause)) => return Err(Halt::Broken(cause)),
                 Err(Miss::OtherRows) if !target.in_row => {
-                    let listed: Vec<_> =
-                        candidates.iter().filter_map(|candidate| candidate.element.row.clone()).collect();
-                    if pages.contains(&listed) || pages.len() == MOST_PAGES || !self.turn_page(listed.last()).await? {
-                        let row = Vec::from_iter(target.row.values().map(|text| text.trim_matches('*'))).join(", ");
-                        return Err(Halt::Absent(format!("No row with that control says “{row}”.")));
+                    let last = candidates.iter().rev().find_map(|candidate| candidate.element.row.as_ref());
+                    if !self.turn_to_new_page(last, &mut pages).await? {
+                        return Err(absent);
                     }
-                    pages.push(listed);
                     give_up = Instant::now() + PATIENCE;
                 }
                 Err(_) if !step.optional && self.clear_notice().await? => {}
-                Err(_) if step.optional || Instant::now() > give_up || self.is_asked_to_sign_in().await => {
-                    return Err(Halt::Absent(format!("The page has no such {}.", target.role)));
+                Err(_) if step.optional || self.is_asked_to_sign_in().await => return Err(absent),
+                // On a whole page of a list, no row may have a control such as Pay.
+                Err(_) if names_row && self.turn_to_new_page(None, &mut pages).await? => {
+                    give_up = Instant::now() + PATIENCE;
                 }
+                Err(_) if Instant::now() > give_up => return Err(absent),
                 Err(_) => sleep(POLL).await,
             }
         }
+    }
+
+    /// `pages` has the text of those that were turned before, since a pager may lead round in a circle.
+    async fn turn_to_new_page(&mut self, row: Option<&Row>, pages: &mut Vec<Vec<String>>) -> Result<bool, Halt> {
+        let shown = self.lines().await?;
+        let turned = pages.len() < MOST_PAGES && !pages.contains(&shown) && self.turn_page(row).await?;
+        pages.extend(turned.then_some(shown));
+        Ok(turned)
+    }
+
+    pub(super) async fn lines(&self) -> Result<Vec<String>, Halt> {
+        self.survey("surveyLines", json!({"words": ""})).await
     }
 
     /// Brings up the next rows of the list that has this one. Returns whether there was a way to.

@@ -131,6 +131,13 @@ impl Replay {
                 if steps.is_empty() || step.then.download && !has_download {
                     return Err(Halt::Broken("What it did is not what the step is for.".to_owned()));
                 }
+                let page =
+                    Check { path: step.then.path.clone(), heading: step.then.heading.clone(), ..Check::default() };
+                let view = self.surroundings.view().await.unwrap_or_default();
+                if let Some(cause) = self.unmet(&page, &Aftereffect::default(), &view).await? {
+                    self.outputs.notes.push(format!("Check the repair of step {}. {cause}", step.number));
+                    self.is_off_course = true;
+                }
                 return Ok((steps, None));
             }
         };

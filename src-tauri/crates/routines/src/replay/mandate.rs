@@ -30,6 +30,7 @@ pub(super) enum Scope {
     Step {
         digest: String,
         consequence: Option<Consequence>,
+        is_off_course: bool,
     },
     /// What the replay does on its own way, such as answering a cookie notice or turning a page.
     Aside,
@@ -38,8 +39,8 @@ pub(super) enum Scope {
 }
 
 impl Scope {
-    pub(super) fn of(step: &Step) -> Self {
-        Self::Step { digest: step.digest(), consequence: step.consequence }
+    pub(super) fn of(step: &Step, is_off_course: bool) -> Self {
+        Self::Step { digest: step.digest(), consequence: step.consequence, is_off_course }
     }
 }
 
@@ -109,6 +110,10 @@ impl Mandate for StepMandate {
             (Scope::Step { digest, .. }, Some(consequence)) => self.rule_on_step(intent, policy, digest, consequence),
             _ => policy,
         };
+        if matches!(self.scope, Scope::Step { is_off_course: true, consequence: Some(_), .. }) {
+            let reason = "A repair led to another page than the routine knows.";
+            ruling.concerns.push(Concern::every_time(reason.to_owned()));
+        }
         let is_that_one = |card: &mut Card| card.action == intent.summary && card.values == intent.values;
         if !ruling.concerns.is_empty() && self.terms.late_approval.lock().take_if(is_that_one).is_some() {
             ruling.concerns.clear();

@@ -40,6 +40,8 @@ pub struct Replay {
     current: Option<Listed>,
     /// The addresses at which a cookie notice has been answered.
     notices_answered: Vec<String>,
+    /// A repair ended on another page than its step used to, so no approval that was given beforehand holds.
+    is_off_course: bool,
     pub outputs: Outputs,
 }
 
@@ -108,6 +110,7 @@ impl Replay {
             variables: Variables { named: values, row: None },
             current: None,
             notices_answered: Vec::new(),
+            is_off_course: false,
             outputs: Outputs::default(),
         }
     }
@@ -213,6 +216,7 @@ impl Replay {
             (.., Outcome::Done) => Ok(result),
             (.., Outcome::Denied) if cause.starts_with("Refused") => Err(Halt::Final(cause)),
             (.., Outcome::Denied) => Err(Halt::Final("It was not approved.".to_owned())),
+            (.., Outcome::Unknown) => Err(Halt::Final(cause)),
             // The browser sends nothing to a control that is covered or cannot be reached.
             _ if self.deeds() > deeds && !finding::is_obstructed(&cause) => {
                 Err(Halt::Final(format!("{cause} It may have gone through all the same.")))
