@@ -10,9 +10,9 @@ use errand_tests::window::{Desktop, Window};
 use fantoccini::key::Key;
 
 use super::launcher::{Launcher, SmallDisk};
-use super::mid_run::{SLOW_SHOP, orders, overloaded};
+use super::mid_run::{orders, overloaded};
 use super::{database, garble, kill_browser, store_thread};
-use crate::harness::{click, navigate};
+use crate::harness::{SLOW_SHOP, click, navigate};
 
 const CHAT: &str = "[role=log]";
 const THREADS: &str = "nav[aria-label=Threads]";

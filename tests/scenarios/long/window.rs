@@ -91,7 +91,7 @@ async fn a_plan_is_edited_and_approved_and_its_subagents_are_watched_and_answere
     for item in 1..=3 {
         window.click(&format!("Run item {item} side by side with its neighbours")).await;
     }
-    window.photograph_every_way("plan-approval").await;
+    window.audit("plan-approval").await;
     assert_eq!(model.requests().len(), 1, "the run went on before its plan was approved");
     window.click("Approve").await;
     let approved = "1. Price it at Birch (parallel)\n2. Price it at Alder (parallel)\n3. Price it at Cedar (parallel)\n\
@@ -105,12 +105,12 @@ async fn a_plan_is_edited_and_approved_and_its_subagents_are_watched_and_answere
         window.click(&format!("Watch {name} shop")).await;
         shows_page_of(&window, shop).await;
     }
-    window.photograph_every_way("subagents").await;
+    window.audit("subagents").await;
     before_asking.open();
     window.sees("[aria-label=Question] h3", "Birch shop").await;
     window.sees(&card_of("Birch"), "Needs you").await;
     shows_page_of(&window, 1).await;
-    window.photograph_every_way("subagent-question").await;
+    window.audit("subagent-question").await;
     window.click("Large").await;
     window.sees(&card_of("Birch"), "A large one costs 24").await;
     window.no_longer_sees(LIVE_VIEW, "Birch").await;
@@ -123,7 +123,7 @@ async fn a_plan_is_edited_and_approved_and_its_subagents_are_watched_and_answere
     window.sees(PLAN, "3 of 4").await;
     window.sees(&card_of("Cedar"), "No kettles today").await;
     assert_eq!(window.value_of("Item 4").await, "Name the cheapest, in bold");
-    window.photograph_every_way("plan-editing").await;
+    window.audit("plan-editing").await;
     progress.reached().await;
     window.click("Save the plan").await;
     window.sees(CHAT, "You changed the plan").await;
@@ -138,7 +138,7 @@ async fn a_plan_is_edited_and_approved_and_its_subagents_are_watched_and_answere
     window.sees(&card_of("Alder"), "Visit Alder.").await;
     window.click_on(&format!("{} .work-line", card_of("Alder"))).await;
     window.holds(&format!("document.querySelector({:?})?.naturalWidth > 0", card_of("Alder") + " img")).await;
-    window.photograph_every_way("subagent-opened").await;
+    window.audit("subagent-opened").await;
 }
 
 #[tokio::test]
@@ -160,7 +160,7 @@ async fn a_ralph_run_passes_at_its_second_attempt_and_a_limit_and_a_crash_only_p
 
     window.click("Ralph").await;
     window.click_on("[aria-label=Attempts] [value='4']").await;
-    window.photograph_every_way("composer").await;
+    window.audit("composer").await;
     window.send("When does the ferry leave, and what is the fare?").await;
     window.sees("[aria-label='Review of attempt 1']", "The fare is not given.").await;
     window.sees("[data-doubt=rejected]", "The ferry leaves at 9.").await;
@@ -171,7 +171,7 @@ async fn a_ralph_run_passes_at_its_second_attempt_and_a_limit_and_a_crash_only_p
     window.sees(CHAT, "Attempt 2 passed its review").await;
     assert!(!window.text_of("[data-doubt]").await.contains("12 euros"));
     window.sees(METER, "Cost unknown").await;
-    window.photograph_every_way("ralph").await;
+    window.audit("ralph").await;
 
     desktop.home.change_settings(|settings| {
         let price = Price { input: Some(2.0), cached: None, output: None };
@@ -183,7 +183,7 @@ async fn a_ralph_run_passes_at_its_second_attempt_and_a_limit_and_a_crash_only_p
     window.fill("Price of output", "10").await;
     window.click("Runs").await;
     window.fill("Step limit", "2").await;
-    window.photograph_every_way("settings").await;
+    window.audit("settings").await;
     window.click("Save").await;
     window.no_longer_sees("body", "Step limit").await;
 
@@ -198,7 +198,7 @@ async fn a_ralph_run_passes_at_its_second_attempt_and_a_limit_and_a_crash_only_p
     }
     window.click_on(".meter").await;
     window.sees("[aria-label='This run']", "2 of 2").await;
-    window.photograph_every_way("limit").await;
+    window.audit("limit").await;
     window.press(&Key::Escape.to_string()).await;
 
     model.push(Reply::text("Nothing").held(&never));
@@ -209,7 +209,7 @@ async fn a_ralph_run_passes_at_its_second_attempt_and_a_limit_and_a_crash_only_p
     model.push(Reply::text("There are no files."));
     let window = desktop.open().await;
     window.sees(CHAT, "Paused. Errand was closed").await;
-    window.photograph_every_way("crash").await;
+    window.audit("crash").await;
     window.click("Continue").await;
     window.sees(CHAT, "There are no files.").await;
     assert!(!window.text_of(CHAT).await.contains("Not reviewed"));

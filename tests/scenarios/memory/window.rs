@@ -21,6 +21,7 @@ async fn the_person_decides_on_suggestions_and_edits_notes_and_the_diary() {
     window.send("Price a kettle").await;
     window.sees(OFFER, "Give prices in dollars.").await;
     window.sees(OFFER, "Compare <b>three</b> shops.").await;
+    window.audit("suggestions").await;
     window.click("Edit").await;
     window.fill("Note", &format!("My PIN is 4921{}", Key::Enter)).await;
     window.sees(OFFER, "seems to hold a password").await;
@@ -41,6 +42,7 @@ async fn the_person_decides_on_suggestions_and_edits_notes_and_the_diary() {
         memory.propose("elsewhere", change, Source::Request).unwrap();
     }
     window.sees("[aria-label=Suggestions]", "Invoices are under").await;
+    window.audit("memory").await;
     window.click("Remember").await;
     window.sees("[aria-label=Lessons]", "Invoices are under").await;
     window.click("Replace").await;
@@ -51,6 +53,7 @@ async fn the_person_decides_on_suggestions_and_edits_notes_and_the_diary() {
     window.fill("Markdown", "Aisle seats.").await;
     write_by_hand(home, PREFERENCES, "- Written elsewhere.\n");
     window.sees(".memory-editor", "The file changed while you were editing").await;
+    window.audit("memory-editor").await;
     says(&window.value_of("The file now").await, "Written elsewhere.");
     window.click("Replace it with mine").await;
     window.sees(ABOUT, "Aisle seats.").await;

@@ -28,7 +28,7 @@ async fn a_gateway_is_given_its_api_and_the_subagents_another_services_model() {
     window.sees("main", "Running here, with 3 models").await;
     window.click("Azure OpenAI").await;
     window.sees("main", "target URI of a deployment").await;
-    window.photograph("first-run-azure").await;
+    window.audit("first-run-azure").await;
 
     window.click("Other").await;
     window.fill("Address", &gateway.url("/v1")).await;
@@ -46,10 +46,10 @@ async fn a_gateway_is_given_its_api_and_the_subagents_another_services_model() {
     window.sees(".model-menu", "medium").await;
     window.click_on(".model-menu-services button:nth-child(2)").await;
     window.sees(".model-menu", "gemma-small").await;
-    window.photograph("model-menu").await;
+    window.audit("model-menu").await;
     window.fill("Find a model", &format!("qwen{}{}", Key::Down, Key::Enter)).await;
     window.no_longer_sees("dialog", "Same as the thread").await;
-    window.photograph("model-behaviour").await;
+    window.audit("model-behaviour").await;
     window.click("Save").await;
     window.no_longer_sees("dialog", "Settings").await;
 

@@ -36,7 +36,7 @@ async fn a_citation_opens_its_passage_and_an_invented_number_is_flagged() {
     let window = desktop.open().await;
 
     window.click("Research").await;
-    window.photograph_every_way("research-composer").await;
+    window.audit("research-composer").await;
     window.send(&format!("How much tea did {page} sell?")).await;
     writing.reached().await;
     window.sees("main", "Writing the answer from the findings").await;
@@ -49,14 +49,14 @@ async fn a_citation_opens_its_passage_and_an_invented_number_is_flagged() {
     window.sees(CHAT, "research_report.md").await;
     assert_eq!(window.text_of(".reply mark").await, "37\n37");
     assert_eq!(window.text_of(".reply > .markdown [data-broken=true]").await, "[9]");
-    window.photograph_every_way("research-answer").await;
+    window.audit("research-answer").await;
 
     window.click_on(".reply [aria-label='Finding 1']").await;
     window.sees(&format!("{PASSAGE} mark"), QUOTE).await;
     for words in ["Shop", "In its first year", "mostly by post"] {
         window.sees(PASSAGE, words).await;
     }
-    window.photograph_every_way("research-passage").await;
+    window.audit("research-passage").await;
     window.press(&Key::Escape.to_string()).await;
     window.holds("document.activeElement.matches('.citation[aria-expanded=false]')").await;
     window.press(&Key::Enter.to_string()).await;

@@ -43,14 +43,14 @@ async fn with_no_model_the_sample_runs_and_its_file_is_edited_exported_removed_a
     let desktop = Desktop::start(no_local_servers());
     let window = desktop.open().await;
     window.sees("main", "No model yet?").await;
-    window.photograph_every_way("first-run").await;
+    window.audit("first-run").await;
     window.holds(WATCH).await;
     window.click("Run the sample").await;
     window.sees("[aria-label='File preview']", "PS-1016").await;
     window.sees(CHAT, "Orders.xlsx").await;
     window.sees(HEADER, "Routine, no model").await;
     assert_eq!(window.holds("[...seen].filter(Boolean)").await, json!(["Live browser", "File preview"]));
-    window.photograph_every_way("sample").await;
+    window.audit("sample").await;
 
     window.click("Open the routine").await;
     window.sees(STEPS, "Only if needed").await;
@@ -61,7 +61,7 @@ async fn with_no_model_the_sample_runs_and_its_file_is_edited_exported_removed_a
     window.sees("dialog [role=alert]", "line 3").await;
     let selected = "(field => field.value.slice(field.selectionStart, field.selectionEnd))(document.activeElement)";
     assert_eq!(window.holds(selected).await, "oops");
-    window.photograph_every_way("edit").await;
+    window.audit("edit").await;
     window.press(&Key::Escape.to_string()).await;
     window.sees("dialog [role=alert]", "line 3").await;
     window.click("Cancel").await;
@@ -74,12 +74,12 @@ async fn with_no_model_the_sample_runs_and_its_file_is_edited_exported_removed_a
     window.sees(DIALOG, SAMPLE).await;
     window.click("Remove").await;
     window.sees("main", "Do it once").await;
-    window.photograph_every_way("no-routines").await;
+    window.audit("no-routines").await;
 
     window.click("Import").await;
     desktop.answer_dialog("Import a routine", &exported).await;
     assert_eq!(window.value_of("Name").await, "Copy");
-    window.photograph_every_way("import").await;
+    window.audit("import").await;
     window.click("Import routine").await;
     window.sees(HISTORY, "It has not run yet").await;
     let file = fs::read_dir(desktop.home.path().join("routines")).unwrap().next().unwrap().unwrap().path();
@@ -88,7 +88,7 @@ async fn with_no_model_the_sample_runs_and_its_file_is_edited_exported_removed_a
     window.sees("main", "Its file has a fault").await;
     window.click("Copy").await;
     window.sees("main [role=alert]", "Edit the file").await;
-    window.photograph_every_way("fault").await;
+    window.audit("fault").await;
     window.click("Edit the file").await;
     window.fill("The routine’s file", r#"{"format":1,"steps":[{"do":"model","task":"Say hello"}]}"#).await;
     window.click("Save file").await;
@@ -96,7 +96,7 @@ async fn with_no_model_the_sample_runs_and_its_file_is_edited_exported_removed_a
 
     window.click("New errand").await;
     window.sees("main", "Run a sample routine").await;
-    window.photograph_every_way("new-thread").await;
+    window.audit("new-thread").await;
     window.send("Find a ferry").await;
     window.sees("main", "Welcome to Errand").await;
     window.click("Not now").await;
@@ -144,7 +144,7 @@ async fn confirm_a_repetition(window: &Window, model: &ScriptedModel) {
     window.sees("[aria-label=Repetition]", "A-2").await;
     window.sees(STEPS, "For each row").await;
     window.fill("Name", "Bills").await;
-    window.photograph_every_way("save").await;
+    window.audit("save").await;
     window.click("Only these rows").await;
     window.no_longer_sees(STEPS, "For each row").await;
     window.click("Repeat for every row that matches").await;
@@ -152,7 +152,7 @@ async fn confirm_a_repetition(window: &Window, model: &ScriptedModel) {
     window.click("Save routine").await;
     window.click("Run Bills").await;
     window.sees(DIALOG, "Today that is").await;
-    window.photograph_every_way("run").await;
+    window.audit("run").await;
     window.press(&Key::Enter.to_string()).await;
     window.sees(CHAT, "A-1.txt").await;
     window.sees(REPORT, "Saved 2 files").await;
@@ -169,7 +169,7 @@ async fn save_an_order(window: &Window, model: &ScriptedModel, shop: &Shop) {
     window.send(&format!("Order 2 lamps at {page} and tell me the price")).await;
     window.click("Approve").await;
     window.sees(CHAT, "Ordered.").await;
-    window.photograph_every_way("save-offer").await;
+    window.audit("save-offer").await;
     window.click("Save as routine").await;
     window.sees(STEPS, "Orders · asks first").await;
     window.fill("Name", "bills").await;
@@ -190,7 +190,7 @@ async fn run_allow_and_watch(window: &Window, shop: &Shop) {
     window.click("Open the routine").await;
     window.click("Let it run unasked").await;
     window.fill("Ceiling", "500").await;
-    window.photograph_every_way("allow").await;
+    window.audit("allow").await;
     window.click("Allow").await;
     window.sees("[aria-label=Approvals]", "may run unasked, up to 500").await;
     shop.set_price("desk-lamp", Money(3800));
@@ -207,18 +207,18 @@ async fn run_allow_and_watch(window: &Window, shop: &Shop) {
     window.click_on("dialog [value=below]").await;
     window.fill("This number", "40").await;
     window.sees(DIALOG, "Start Errand when I log in").await;
-    window.photograph_every_way("schedule").await;
+    window.audit("schedule").await;
     window.click("Save schedule").await;
     for words in ["Thursday at 17:30", "goes below 40", "Next run"] {
         window.sees("[aria-label=Schedule]", words).await;
     }
     let plot = window.holds("document.querySelector('.plot svg').getAttribute('aria-label')").await;
     assert!(plot.as_str().unwrap().contains("The lowest was 38 and the highest 41.5."), "{plot}");
-    window.photograph_every_way("routine").await;
+    window.audit("routine").await;
     window.holds("(document.querySelector('.plot input').focus(), true)").await;
     window.press(&Key::Left.to_string()).await;
     window.sees(".plot figcaption", "41.50").await;
-    window.photograph_every_way("plot").await;
+    window.audit("plot").await;
     window.click("Pause").await;
     window.no_longer_sees("[aria-label=Schedule]", "Next run").await;
 }
@@ -231,7 +231,7 @@ async fn accept_a_repair(window: &Window, model: &ScriptedModel, shop: &Shop) {
     run_with(window, "1").await;
     window.sees(CHAT, "The model did not finish this step.").await;
     window.sees(CHAT, "Run again from the start").await;
-    window.photograph_every_way("failed").await;
+    window.audit("failed").await;
 
     let thinking = Gate::new();
     model.push(Reply::call("browser_snapshot", json!({})).held(&thinking));
@@ -245,10 +245,10 @@ async fn accept_a_repair(window: &Window, model: &ScriptedModel, shop: &Shop) {
     window.sees("[data-side=after]", "Buy this").await;
     window.sees(HEADER, "Routine, with a model").await;
     assert_eq!(window.value_of("Message").await, "Hurry");
-    window.photograph_every_way("repair").await;
+    window.audit("repair").await;
     window.click("Routines").await;
     window.sees("main", "A repair waits for you").await;
-    window.photograph_every_way("routines").await;
+    window.audit("routines").await;
     window.click("Lamps").await;
     window.click("Accept").await;
     window.sees(STEPS, "Buy this").await;
@@ -266,12 +266,12 @@ async fn run_a_batch(desktop: &Desktop, window: &Window, shop: &Shop) {
     for ticked in ["All rows", "Row 1", "Row 3", "Row 4"] {
         window.click_on(&format!("[aria-label='{ticked}']")).await;
     }
-    window.photograph_every_way("batch-new").await;
+    window.audit("batch-new").await;
     window.click("Approve and run 3 rows").await;
     window.sees("main", "Finished, 1 to check").await;
     window.sees(ROWS, "38.00").await;
     assert_eq!(ordered(shop), [1, 2]);
-    window.photograph_every_way("batch-finished").await;
+    window.audit("batch-finished").await;
     window.click("Open the results").await;
     eventually("the results sheet", || desktop.opened_links().contains("results.xlsx").then_some(())).await;
 

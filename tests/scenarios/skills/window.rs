@@ -30,6 +30,7 @@ async fn skills_and_servers_are_managed_in_settings_and_used_in_a_thread() {
     window.click("Edit bills").await;
     window.click("Save skill").await;
     window.sees(ALERT, "line 3: The front matter has no description").await;
+    window.audit("skill-editor").await;
     window.fill("SKILL.md", &skill_text("bills", "Pays the bills.").replace('\n', &Key::Enter)).await;
     window.click("Save skill").await;
     window.sees("[aria-label='Your own']", "Pays the bills.").await;
@@ -50,6 +51,7 @@ async fn skills_and_servers_are_managed_in_settings_and_used_in_a_thread() {
     window.sees(PAGE, "Connected").await;
     window.click_on(".server-tools summary").await;
     window.sees(PAGE, "get-sum").await;
+    window.audit("servers").await;
     window.click("Done").await;
 
     window.send("Add 2 and 3, and keep the method").await;

@@ -63,6 +63,7 @@ async fn a_task_on_the_manual_is_watched_confirmed_answered_and_kept() {
     }
     assert_eq!(before.matches("Open the first result").count(), 1, "the confirmation is also a step:\n{before}");
     check_steps_open(&window, &manual).await;
+    window.audit("steps").await;
     window.quit().await;
 
     let window = desktop.open().await;

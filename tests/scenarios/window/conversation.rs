@@ -46,6 +46,7 @@ async fn a_run_is_steered_stopped_edited_retried_and_copied() {
     window.fill("Edited message", "By boat, please").await;
     window.click("Retry").await;
     window.sees(ALERT, "No such timetable").await;
+    window.audit("failure").await;
     let chat = window.text_of(CHAT).await;
     assert!(chat.contains("Plan a trip") && chat.contains("By boat") && !chat.contains("By bus"), "{chat}");
 
@@ -82,6 +83,7 @@ async fn a_question_outlasts_a_restart_and_the_chat_follows_only_from_its_end() 
 
     let window = desktop.open().await;
     window.sees(THREADS, "Needs you").await;
+    window.audit("question").await;
     window.click("Large").await;
     assert!(model.wait_for_request(2).await.last_result().contains("Large"));
     window.sees(CHAT, "Which colour?").await;

@@ -93,7 +93,7 @@ async fn attach(desktop: &Desktop, window: &Window, samples: &Path) {
     let _owner = desktop.paste_files(&[&fleeting, &huge]);
     window.sees(WAITING, "Größe 1.txt").await;
     window.sees(ALERT, "film.mp4 is 250 MB, and the limit is 200 MB.").await;
-    window.photograph("attaching").await;
+    window.audit("attaching").await;
 
     let _owner = desktop.paste("UTF8_STRING", b"Plain words");
     window.holds("document.activeElement.value === 'Plain words'").await;
@@ -109,7 +109,7 @@ async fn documents(window: &Window) {
     window.sees(".textLayer", "Supplier report").await;
     window.paints(".pdf", has_green).await;
     window.sees(PREVIEW, "Page 1 of 2").await;
-    window.photograph("pdf").await;
+    window.audit("pdf").await;
     let fitted = window.holds("document.querySelector('.page').offsetWidth").await;
     window.click("Zoom in").await;
     window.holds(&format!("document.querySelector('.page').offsetWidth > {fitted}")).await;
@@ -122,7 +122,7 @@ async fn documents(window: &Window) {
     let shown = window.sees_in_frame(FRAME, "Größe, 東京, مرحبا").await;
     assert!(shown.starts_with("Supplier report"), "{shown}");
     window.paints(FRAME, has_green).await;
-    window.photograph("docx").await;
+    window.audit("docx").await;
     window
         .in_frame(FRAME, async {
             window.holds("document.documentElement.scrollWidth <= innerWidth").await;
@@ -135,11 +135,11 @@ async fn documents(window: &Window) {
     window.sees_in_frame("[title='Slide 2']", "What changed").await;
     window.sees(PREVIEW, "Thank the finance team first.").await;
     window.paints(FRAME, has_green).await;
-    window.photograph("pptx").await;
+    window.audit("pptx").await;
 
     show(window, "cut.docx").await;
     window.sees(ALERT, "damaged").await;
-    window.photograph("damaged").await;
+    window.audit("damaged").await;
     show(window, "unknown.bin").await;
     window.sees(PREVIEW, "No preview for this kind of file").await;
     window.photograph("unsupported").await;
@@ -149,7 +149,7 @@ async fn tables(window: &Window) {
     window.click_on(".task .file-chip:nth-child(2)").await;
     window.sees(".sheet-title", "Spending in March").await;
     window.sees("td[data-numeric=true]", "86.25").await;
-    window.photograph("xlsx").await;
+    window.audit("xlsx").await;
     window.click("Contacts").await;
     window.sees("td[data-numeric=false]", "0042").await;
 
@@ -168,7 +168,7 @@ async fn markup(window: &Window) {
     show(window, "page.html").await;
     window.sees_in_frame(FRAME, "Opening hours").await;
     window.paints(FRAME, has_green).await;
-    window.photograph("html").await;
+    window.audit("html").await;
     window
         .in_frame(FRAME, async {
             window.holds("origin === 'null' && !window.__TAURI_INTERNALS__").await;
@@ -182,7 +182,7 @@ async fn markup(window: &Window) {
 
     show(window, "notes.md").await;
     window.sees(".preview strong", "raised their prices").await;
-    window.photograph("markdown").await;
+    window.audit("markdown").await;
 }
 
 async fn pictures(window: &Window) {
@@ -193,14 +193,14 @@ async fn pictures(window: &Window) {
     window.click("Pasted image.png").await;
     window.sees(PREVIEW, "400 × 300").await;
     window.paints(".picture img", has_green).await;
-    window.photograph("png").await;
+    window.audit("png").await;
 }
 
 async fn text(window: &Window, folder: &Path) {
     show(window, "data.json").await;
     let pretty = "{\n  \"id\": 12345678901234567890123,\n  \"prices\": [\n    1.10,\n    {}\n  ],\n  \"note\": \"a \\\"b\\\": {c, d}\"\n}";
     window.sees(".code p", pretty).await;
-    window.photograph("json").await;
+    window.audit("json").await;
     show(window, "cut.json").await;
     window.sees(PREVIEW, "not valid JSON").await;
     window.sees(".code", "[1.10,").await;
@@ -218,7 +218,7 @@ async fn text(window: &Window, folder: &Path) {
     std::fs::write(folder.join("zero.txt"), "").unwrap();
     window.sees(TREE, "zero.txt").await;
     window.press(&Key::Right).await;
-    window.photograph("explorer").await;
+    window.audit("explorer").await;
     window.press(&Key::End).await;
     window.press(&Key::Enter).await;
     window.sees(PREVIEW, "This file is empty").await;
@@ -265,11 +265,11 @@ async fn commands(window: &Window, model: &ScriptedModel, folder: &Path) {
     window.send("Count, then install").await;
     window.sees(".live-output", "499\n500").await;
     window.holds("document.querySelector('.live-output').scrollTop > 1000").await;
-    window.photograph("output").await;
+    window.audit("output").await;
     std::fs::write(folder.join("go"), "").unwrap();
     window.sees(".approval-command", "packages \\\n  openpyxl").await;
     window.no_longer_sees(".live-output", "500").await;
-    window.photograph("approval").await;
+    window.audit("approval").await;
     window.click("Deny").await;
     window.sees(CHAT, "I left it out.").await;
 }

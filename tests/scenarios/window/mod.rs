@@ -1,5 +1,6 @@
 //! The real window. Each test is a whole session, because a window is slow to start.
 
+mod access;
 mod browsing;
 mod conversation;
 mod files;

@@ -105,4 +105,5 @@ async fn a_data_folder_that_cannot_be_made_is_explained() {
     let window = desktop.open().await;
     window.sees("h1", "Errand could not start").await;
     window.sees(ALERT, &home).await;
+    window.audit("no-start").await;
 }

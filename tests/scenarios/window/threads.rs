@@ -35,6 +35,7 @@ async fn threads_from_the_window_and_the_cli_are_renamed_searched_and_deleted() 
     assert_eq!(window.value_of("Message").await.len(), "And a toaster".len() + 100_000);
 
     window.click("Options for Price a kettle").await;
+    window.audit("thread-menu").await;
     window.click("Rename").await;
     window.fill("Thread title", &format!("<b>Kitchen</b>{}", Key::Enter)).await;
     window.sees("main h1", "<b>Kitchen</b>").await;

@@ -40,6 +40,7 @@ async fn the_person_signs_in_approves_and_takes_over() {
     let notified =
         || std::fs::read_to_string(&notifications).unwrap().contains("Errand needs you: Order the lamp").then_some(());
     eventually("a notification", notified).await;
+    window.audit("sign-in").await;
     window.fill("Username", USERNAME).await;
     window.fill("Password", PASSWORD).await;
     window.click("Sign in").await;
@@ -48,6 +49,7 @@ async fn the_person_signs_in_approves_and_takes_over() {
         window.sees("[aria-label=Permission]", shown).await;
     }
     window.holds("document.querySelector('[aria-label=Permission] img').naturalWidth > 0").await;
+    window.audit("permission").await;
     assert!(model.requests()[2].last_result().contains("Inbox of ada") && site.reported().is_empty());
     window.click("Always allow ordering on this site").await;
     window.sees(CHAT, "you are a person").await;
@@ -55,6 +57,7 @@ async fn the_person_signs_in_approves_and_takes_over() {
 
     window.click("Take over").await;
     window.sees(LIVE_VIEW, "You are in control").await;
+    window.audit("takeover").await;
     window.click_on(".page-surface").await;
     window.press(&format!("Numbat 7{}", Key::Enter)).await;
     assert_eq!(site.take_reported().await, ["Numbat 7"]);
@@ -69,6 +72,7 @@ async fn the_person_signs_in_approves_and_takes_over() {
     window.click("Sign out").await;
     eventually("the sign-in to go", || desktop.home.store().sign_ins().unwrap().is_empty().then_some(())).await;
     window.click("Add login").await;
+    window.audit("add-login").await;
     for (label, text) in [("Site address", "mail.test"), ("Username", "bo"), ("Password", CANARY)] {
         window.fill(label, text).await;
     }

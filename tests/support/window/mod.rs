@@ -1,5 +1,6 @@
 //! The real `errand-desktop`, on a display, a session bus and a home of its own, driven through WebDriver.
 
+mod audit;
 mod input;
 mod layout;
 mod page;
@@ -21,6 +22,7 @@ use serde_json::json;
 use crate::binaries::built;
 use crate::cli::{Home, eventually};
 use crate::keyring::Keyring;
+use audit::Findings;
 pub use panel::{Notification, Panel};
 use processes::Program;
 pub use session::{Shown, WindowManager};
@@ -86,7 +88,7 @@ impl Desktop {
             .connect(&format!("http://{address}"))
             .await
             .unwrap();
-        Window { client, driver }
+        Window { client, driver, findings: Findings::default() }
     }
 }
 
@@ -94,6 +96,7 @@ impl Desktop {
 pub struct Window {
     client: Client,
     driver: Program,
+    findings: Findings,
 }
 
 impl Window {
