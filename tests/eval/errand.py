@@ -19,8 +19,8 @@ from typing import Any
 Json = dict[str, Any]
 
 # Left behind are the output folder, and any way into a browser that has the person's sign-ins.
-CARRIED = ("model", "search", "proxy", "safety", "disabled_tools", "max_steps", "max_minutes", "max_cost")
-CARRIED_OF_BROWSER = re.compile(r"executable|viewport_.*|device_scale|.*_timeout_seconds|visual_mode")
+CARRIED = ("model", "search", "safety", "disabled_tools", "max_steps", "max_minutes", "max_cost")
+CARRIED_OF_BROWSER = re.compile(r"executable|viewport_.*|device_scale|.*_timeout_seconds|visual_mode|ordinary|proxy.*")
 OTHER_BROWSER_VARIABLES = ("ERRAND_CDP", "BROWSERBASE_")
 MODEL_VARIABLES = re.compile(
     r"ERRAND_(BASE_URL|API|EFFORT|TOOL_CALLS|CONTEXT)|(ERRAND|OPENAI|LMSTUDIO)_MODEL|(AZURE_OPENAI_)?DEPLOYMENT(_NAME)?"
@@ -122,7 +122,7 @@ class Errand:
         """What must stay the same for results to be added up."""
         model = self.settings.get("model", {})
         return (
-            {f"model.{name}": value for name, value in model.items() if name not in ("keys", "prices")}
+            {f"model.{name}": value for name, value in model.items() if name not in ("keys", "prices", "proxy")}
             | {name: value for name, value in os.environ.items() if MODEL_VARIABLES.fullmatch(name)}
             | {name: self.settings.get(name) for name in ("max_steps", "max_minutes", "max_cost")}
             | {"visual_mode": self.settings.get("browser", {}).get("visual_mode", False), "approve": self.approve}

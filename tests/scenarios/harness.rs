@@ -16,6 +16,8 @@ use tokio::process::Child;
 
 pub(crate) const SHOP: &str = "<h1>Shop</h1><button onclick=\"done('paid'); this.after('Paid')\">Pay</button>\
     <button onclick=\"done('sorted'); this.after('Sorted')\">Sort</button>";
+/// Its order is taken at once, and never answered.
+pub(crate) const SLOW_SHOP: &str = "<form method=post action=/order?ms=600000><button>Place order</button></form>";
 
 /// A home whose model plays `replies`.
 pub(crate) async fn stage(replies: impl IntoIterator<Item = Reply>) -> (Home, ScriptedModel) {

@@ -18,6 +18,9 @@ use crate::{binaries, keyring, model};
 /// Longer than anything takes on a loaded machine; only a hang reaches it.
 pub const PATIENCE: Duration = Duration::from_secs(120);
 
+const OUTSIDE_SERVICES: [&str; 4] =
+    ["ERRAND_DUCKDUCKGO_URL", "ERRAND_BRAVE_URL", "ERRAND_BROWSER_INDEX_URL", "BROWSERBASE_BASE_URL"];
+
 /// It starts with the loopback-only Chromium, and with no model, keyring or local model server in reach.
 pub struct Home {
     folder: TempDir,
@@ -40,7 +43,7 @@ impl Home {
             .with([("HOME", &root), ("TMPDIR", &root)])
             .with(keyring::no_bus())
             .with(model::no_local_servers())
-            .with(["ERRAND_DUCKDUCKGO_URL", "ERRAND_BRAVE_URL"].map(|name| (name, model::unreachable_url())))
+            .with(OUTSIDE_SERVICES.map(|name| (name, model::unreachable_url())))
     }
 
     /// Adds or replaces variables, such as `ScriptedModel::environment`. An empty value unsets one of Errand's.

@@ -7,10 +7,7 @@ use errand_tests::site::Site;
 use serde_json::json;
 
 use super::{kill_browser, says};
-use crate::harness::{click, navigate, outcomes, stage};
-
-/// Its order is taken at once, and never answered.
-pub(super) const SLOW_SHOP: &str = "<form method=post action=/order?ms=600000><button>Place order</button></form>";
+use crate::harness::{SLOW_SHOP, click, navigate, outcomes, stage};
 
 pub(super) fn orders(site: &Site) -> usize {
     site.received().iter().filter(|request| request.contains("/order?") && request.contains(" POST ")).count()

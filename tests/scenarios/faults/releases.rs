@@ -125,7 +125,7 @@ async fn this_version_writes_a_folder_with_some_of_everything() {
     for file in files_in(&release).into_iter().map(|file| release.join(file)) {
         let text = String::from_utf8_lossy(&fs::read(&file).unwrap()).into_owned();
         assert!(!text.contains(home.folder().to_str().unwrap()), "{} holds a path of this computer", file.display());
-        if file.extension().is_some_and(|extension| extension == "lock") {
+        if file.to_str().unwrap().ends_with(".lock") || file.starts_with(release.join("home/locks")) {
             fs::remove_file(file).unwrap();
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 
-use errand_protocol::{EntryBody, Login, Permit, Theme, ThreadId};
+use errand_protocol::{Batch, BatchRow, EntryBody, Guarded, Login, Permit, RowState, Theme, ThreadId};
 use errand_tests::cli::Home;
 use errand_tests::model::Reply;
 use serde_json::{Value, json};
@@ -32,6 +32,8 @@ pub(super) async fn write() -> Home {
         (settings.theme, settings.max_steps) = (Theme::Dark, 40);
         (settings.model.base_url, settings.model.name) = ("http://models.example/v1".into(), "small".into());
         settings.safety.blocked_sites.push("ads.example".to_owned());
+        let (text, kept) = ("wss://grid.example".to_owned(), Some("00000000000c".to_owned()));
+        settings.browser.remotes.push(Guarded { text, kept, ..Guarded::default() });
         settings.reflect = false;
     });
     write_threads(&home);
@@ -50,13 +52,22 @@ pub(super) async fn write() -> Home {
     fs::write(&rows, "item\nstamps\nenvelopes\n").unwrap();
     request("routines", json!({"type": "import", "path": routine, "replace": false})).await;
     request("routines", json!({"type": "allow", "name": "stamps", "ceiling": 50})).await;
-    request("batch", json!({"type": "prepare", "name": "stamps", "path": rows})).await;
+    let batch = request("batch", json!({"type": "prepare", "name": "stamps", "path": rows})).await;
+    finish_first_row(&home, &serde_json::from_value(batch).unwrap());
     // Paused, or it would fall due in every later test.
     let timing = json!({"type": "weekly", "days": [1, 4], "time": "09:00"});
     let schedule = json!({"timing": timing, "time_zone": "Europe/Lisbon", "values": {"item": "ink"}, "paused": true});
     request("schedules", json!({"type": "set", "name": "stamps", "schedule": schedule})).await;
     app.quit().await;
     home
+}
+
+/// With the run that is in `entries.json`.
+fn finish_first_row(home: &Home, batch: &Batch) {
+    let store = home.store();
+    let run = store.routine_runs("stamps", 1).unwrap().remove(0);
+    let (state, thread, readings) = (RowState::Done, Some(run.thread), run.result.readings);
+    store.write_batch_row(&batch.id, &BatchRow { state, thread, readings, ..batch.rows[0].clone() }).unwrap();
 }
 
 /// The logs in `entries.json` have every kind of entry between them.
@@ -84,6 +95,7 @@ fn write_accounts(home: &Home) {
         {"type": "login", "login": "00000000000b"},
         {"type": "login_at", "login": "00000000000b", "origin": "https://pay.example"},
         {"type": "login_within", "login": "00000000000b", "site": "mall.example"},
+        {"type": "remote", "browser": "grid.example", "site": "shop.example"},
         {"type": "tool", "server": "calendar", "tool": "add_event"},
         {"type": "action", "site": "wiki.example", "consequence": "post"},
     ]))

@@ -124,7 +124,8 @@ async fn an_unreachable_service_is_tried_again_with_growing_waits() {
     assert!(matches!(exchange.delays()[..], [first, second] if first < second));
     let error = exchange.result.unwrap_err();
     assert_eq!(error.code, ErrorCode::ModelUnreachable);
-    assert!(error.cause.contains("127.0.0.1:1: Connection refused"), "{error}");
+    let address = unreachable_url().replace("http://", "").replace("/v1", "");
+    assert!(error.cause.contains(&format!("{address}: Connection refused")), "{error}");
     assert!(error.next_step.starts_with("Start the model server"), "{error}");
 }
 

@@ -1,6 +1,6 @@
 //! Working in a Chrome that the person is using too.
 
-use errand_protocol::{ApproveMode, Command, ErrorCode, Response};
+use errand_protocol::{ApproveMode, Command, ErrorCode, Outcome, Response};
 use errand_tests::cli::{Home, eventually};
 use errand_tests::model::Reply;
 use errand_tests::site::Site;
@@ -9,7 +9,7 @@ use serde_json::json;
 use super::relay::{Fault, Relay};
 use super::running::Chrome;
 use super::says;
-use crate::harness::{App, Bench, click, navigate, stage};
+use crate::harness::{App, Bench, SHOP, SLOW_SHOP, click, navigate, stage};
 
 /// The person's own tab. It signs them in, and keeps calling on a site that is blocked for Errand.
 const THEIRS: &str = "<script>document.cookie = 'who=ada'; setInterval(() => fetch('{{bank}}echo?theirs', \
@@ -50,10 +50,7 @@ async fn their_tab_still_works(site: &Site) {
 
 async fn nothing_reaches_the_bank(bench: &Bench, site: &Site, senders: &[&str]) {
     let earlier = site.reported().len();
-    let r = bench.call("browser_click", json!({"target": "#go"})).await;
-    tokio::time::sleep(std::time::Duration::from_secs(3)).await;
-    eprintln!("{senders:?} {} {:?}", r.output.text, site.reported());
-    assert!(senders.iter().all(|s| site.reported()[earlier..].contains(&(*s).to_owned()))); //DEBUG
+    bench.call("browser_click", json!({"target": "#go"})).await;
     for sender in senders {
         eventually(&format!("the request of {sender} to be refused"), || {
             assert_eq!(calls_to_bank(site, "ours"), [""; 0]);
@@ -129,26 +126,36 @@ async fn errand_keeps_to_its_own_tabs_and_to_its_rules_in_a_browser_that_is_in_u
     says(&bench.done("browser_tabs", json!({"action": "close", "index": 0})).await, "left open");
     bench.close().await;
     chrome.shows(&["first", "front", "theirs"]).await;
+
+    // A routine leaves that tab alone.
+    let home = Home::new().with([("ERRAND_CDP", chrome.address().as_str()), ("ERRAND_CDP_KEEP", "tab")]);
+    super::save_routine(&home, &format!("{who}?row={{row}}"));
+    home.run(&["routine", "run", "visit", "--approve", "all"]).await.expect_code(0);
+    assert!(site.received().iter().any(|request| request.contains("/who?row=0") && request.contains("who=ada")));
+    chrome.shows(&["first", "front", "theirs"]).await;
     their_tab_still_works(&site).await;
 }
 
 #[tokio::test]
 async fn a_link_that_dies_in_a_step_is_named_and_made_again() {
     let site = Site::start().await;
-    let page = site.page("who", WHO);
+    let page = site.page("who", &format!("{WHO}{SLOW_SHOP}"));
     let chrome = Chrome::start("about:blank").await;
     let relay = Relay::before(&chrome, &[]).await;
     let bench = bench_on(&format!("ws://127.0.0.1:{}{}", relay.port, chrome.path), "nothing").await;
-    for (fault, mark) in [(Fault::Cut, "cut"), (Fault::Silence, "silence")] {
+    for (fault, tool, arguments, awaited, outcome) in [
+        (Fault::Cut, "browser_click", json!({"target": "button"}), "/order?", Outcome::Unknown),
+        (Fault::Silence, "browser_navigate", json!({"url": format!("{page}?ms=600000")}), "/who?ms", Outcome::Failed),
+    ] {
         says(&bench.visit(&page).await, "Hello");
-        let slow = format!("{page}?ms=100000&{mark}");
         let failing = async {
-            eventually("the request", || site.received().iter().any(|request| request.contains(&slow)).then_some(()))
+            eventually("the request", || site.received().iter().any(|request| request.contains(awaited)).then_some(()))
                 .await;
             relay.fail(fault);
         };
-        let (told, ()) = tokio::join!(bench.refused("browser_navigate", json!({"url": slow})), failing);
-        says(&told, &format!("The connection to 127.0.0.1:{} was lost", relay.port));
+        let (result, ()) = tokio::join!(bench.call(tool, arguments), failing);
+        says(&result.output.text, &format!("The connection to 127.0.0.1:{} was lost", relay.port));
+        assert_eq!((result.outcome, result.fatal), (outcome, None));
     }
     says(&bench.visit(&page).await, "Hello");
     bench.close().await;
@@ -158,7 +165,7 @@ async fn a_link_that_dies_in_a_step_is_named_and_made_again() {
 #[tokio::test]
 async fn the_command_line_attaches_through_a_gateway_and_tells_no_secret() {
     let site = Site::start().await;
-    let page = site.page("shop", crate::harness::SHOP);
+    let page = site.page("shop", SHOP);
     let chrome = Chrome::start(&page).await;
     let (port, wanted) = (chrome.port, ["token=numbatT7", "x-grid-key: numbatH3"]);
     // It passes a container's name on as the host, which Chrome refuses.

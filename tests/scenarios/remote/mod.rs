@@ -9,7 +9,18 @@ mod secrets;
 mod services;
 mod window;
 
+use errand_tests::cli::Home;
+use serde_json::json;
+
 use crate::harness::Bench;
+
+/// Saves a routine called "visit" that opens this address, in which `{row}` is a parameter.
+fn save_routine(home: &Home, url: &str) {
+    let (parameters, steps) = (json!([{"name": "row", "default": "0"}]), json!([{"do": "open", "url": url}]));
+    let routine = json!({"format": 1, "task": "Visit", "parameters": parameters, "steps": steps});
+    std::fs::create_dir_all(home.path().join("routines")).unwrap();
+    std::fs::write(home.path().join("routines/visit.json"), routine.to_string()).unwrap();
+}
 
 #[track_caller]
 fn says(text: &str, words: &str) {
@@ -18,10 +29,10 @@ fn says(text: &str, words: &str) {
 
 impl Bench {
     async fn visit(&self, url: &str) -> String {
-        self.done("browser_navigate", serde_json::json!({"url": url})).await
+        self.done("browser_navigate", json!({"url": url})).await
     }
 
     async fn press_on(&self, selector: &str) -> String {
-        self.done("browser_click", serde_json::json!({"target": selector})).await
+        self.done("browser_click", json!({"target": selector})).await
     }
 }

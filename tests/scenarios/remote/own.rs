@@ -125,7 +125,6 @@ async fn an_idle_browser_is_checkpointed_and_released_and_then_chromium_ends() {
     app.say(&thread, "Look again").await;
     app.done(&thread).await;
     let results = model.requests().pop().unwrap().texts("tool");
-    eprintln!("{results:#?} {:#?}", site.received().iter().map(|r| format!("{r:.50}")).collect::<Vec<_>>().len()); //DEBUG
     says(&results[4], "written late");
     says(&results[5], "Inbox of ada");
     app.quit().await;

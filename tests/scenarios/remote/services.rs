@@ -76,7 +76,7 @@ async fn model_for(site: &Site) -> ScriptedModel {
 }
 
 #[tokio::test]
-async fn subagents_spread_over_running_browsers_and_over_sessions_that_are_released() {
+async fn subagents_and_batches_spread_over_running_browsers_and_over_sessions_that_are_released() {
     let (service, both) = (Arc::<Mutex<Browserbase>>::default(), Arc::new(Barrier::new(2)));
     let together = async move || {
         both.wait().await;
@@ -98,9 +98,13 @@ async fn subagents_spread_over_running_browsers_and_over_sessions_that_are_relea
     app.complete("Split this").await;
     assert_eq!(last_results().matches("Both are here").count(), 2, "{}", last_results());
     assert_eq!(connections(), [1, 1]);
+    app.quit().await;
+    super::save_routine(&home, &format!("{}/together?row={{row}}", site.at("shop.test")));
+    std::fs::write(home.folder().join("rows.csv"), "row\n1\n2\n").unwrap();
+    home.run(&["routine", "batch", "visit", "rows.csv", "--at-once", "2"]).await.expect_code(0);
+    assert_eq!(connections(), [2, 2]);
     chromes.0.shows(&["about:blank"]).await;
     chromes.1.shows(&["about:blank"]).await;
-    app.quit().await;
 
     service.lock().free = sockets.into();
     let home =
@@ -111,7 +115,7 @@ async fn subagents_spread_over_running_browsers_and_over_sessions_that_are_relea
     let app = App::open(&home);
     app.complete("Split this").await;
     assert_eq!(last_results().matches("Both are here").count(), 2, "{}", last_results());
-    assert_eq!(connections(), [2, 2]);
+    assert_eq!(connections(), [3, 3]);
     all_released().await;
     // A thread's own session does not wait until it has been idle for long.
     app.complete("Look").await;

@@ -1,6 +1,7 @@
 //! Schedules and watches, on an injected clock.
 
 mod timing;
+mod tray;
 
 use std::sync::Arc;
 
@@ -51,6 +52,11 @@ pub(super) fn notices(events: &mut Events) -> Vec<String> {
 fn hourly() -> Schedule {
     let (timing, time_zone) = (Timing::Hourly { minute: 0 }, Some("UTC".into()));
     Schedule { timing, time_zone, values: Values::new(), watch: None, paused: false }
+}
+
+/// For a test on the real clock, which has missed this time since 2020 and will not come to it again meanwhile.
+fn leap_day() -> Timing {
+    Timing::Cron { expression: "0 0 29 2 *".into() }
 }
 
 fn setting(schedule: Option<Schedule>) -> Command {
@@ -174,6 +180,29 @@ async fn two_engines_fire_once_and_what_was_missed_happens_once() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn a_daily_run_happens_once_on_the_nights_when_the_clocks_change() {
+    let mut stage = Stage::new().await;
+    import(&stage.home, json!([]), json!([{"do": "document", "path": "note.md", "content": "Done."}])).await;
+    let (timing, time_zone) = (Timing::Daily { time: "02:30".into() }, Some("Europe/Berlin".into()));
+    for (evening, expected) in
+        [("2027-03-27T23:00Z", ["28 01:00", "29 00:30"]), ("2027-10-30T23:00Z", ["31 00:30", "01 01:30"])]
+    {
+        *stage.clock.lock() = evening.parse().unwrap();
+        stage.set(Some(Schedule { timing: timing.clone(), time_zone: time_zone.clone(), ..hourly() })).await;
+        let mut fired = Vec::new();
+        for _ in 0..60 {
+            if stage.runs().len() < stage.pass(30).await {
+                fired.push(stage.clock.lock().strftime("%d %H:%M").to_string());
+                assert_eq!(stage.settle().await, [""; 0]);
+            }
+        }
+        assert_eq!(fired, expected, "in UTC");
+        stage.set(None).await;
+    }
+    stage.quit().await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_run_that_waits_for_a_person_holds_back_the_next_even_after_a_restart() {
     let mut stage = Stage::new().await;
     stage.set(Some(hourly())).await;
@@ -189,6 +218,17 @@ async fn a_run_that_waits_for_a_person_holds_back_the_next_even_after_a_restart(
     stage.app().answer(&thread, Answer::Approved).await;
     eventually("the run to go on", || (stage.runs()[0].status == Some(RunStatus::Done)).then_some(())).await;
     assert_eq!((stage.pass(1).await, stage.pass(59).await), (1, 2));
+
+    // A run that the person waves off, or deletes, is over, and does not count as done.
+    let thread = stage.runs().remove(0).thread;
+    stage.app().question(&thread).await;
+    stage.restart().await;
+    stage.app().say(&thread, "Never mind").await;
+    assert_eq!((stage.runs()[0].status, stage.pass(60).await), (Some(RunStatus::Stopped), 3));
+    let thread = stage.runs().remove(0).thread;
+    stage.app().question(&thread).await;
+    stage.app().execute(Command::DeleteThread { thread }).await;
+    assert_eq!(stage.pass(60).await, 4);
     stage.quit().await;
 }
 
@@ -249,7 +289,7 @@ async fn old_threads_go_unless_they_wait_or_hold_the_only_copy_of_a_file() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn the_command_sets_shows_and_serves_a_schedule() {
+async fn the_command_sets_a_schedule_and_two_processes_keep_it() {
     let mut stage = Stage::new().await;
     permit(&stage.home, &stage.site);
     let schedule = async |flags: &str| {
@@ -276,20 +316,25 @@ async fn the_command_sets_shows_and_serves_a_schedule() {
     assert_eq!(paused["in_words"], "On the last day of every month at 19:00");
     assert_eq!((&paused["next_run_at"], &paused["schedule"]["values"]), (&Value::Null, &json!({"day": "yesterday"})));
 
-    // Resumed long ago, so that a run has been missed by the real clock.
-    *stage.clock.lock() = "2020-01-01T00:00Z".parse().unwrap();
-    stage.set(Some(Schedule { paused: false, ..serde_json::from_value(paused["schedule"].clone()).unwrap() })).await;
-    let mut server = stage.home.command(&["routine", "serve"]).spawn().unwrap();
-    let (mut lines, mut said) = (BufReader::new(server.stdout.take().unwrap()).lines(), String::new());
-    while !said.contains("Notice") {
-        let line = tokio::time::timeout(errand_tests::cli::PATIENCE, lines.next_line()).await;
-        said += &line.expect(&said).unwrap().expect(&said);
+    let mut servers = [(); 2].map(|()| stage.home.command(&["routine", "serve"]).spawn().unwrap());
+    for server in &mut servers {
+        let mut lines = BufReader::new(server.stderr.as_mut().unwrap()).lines();
+        while !lines.next_line().await.unwrap().unwrap().starts_with("Keeping the schedules") {}
     }
-    for part in ["Prices started", "Prices read price: £12.00", "Prices is done", "which is below 20."] {
+    *stage.clock.lock() = "2020-01-01T00:00Z".parse().unwrap();
+    let resumed = serde_json::from_value(paused["schedule"].clone()).unwrap();
+    stage.set(Some(Schedule { paused: false, timing: leap_day(), ..resumed })).await;
+    let is_seen = || !stage.home.store().schedules::<Value>().unwrap()[0].1["seen"].is_null();
+    eventually("the watch", || is_seen().then_some(())).await;
+    let mut said = String::new();
+    for server in servers {
+        signal(&server, Signal::TERM);
+        said += &Finished::of(server).await.expect_code(0).stdout;
+    }
+    for part in ["Prices started", "Prices read price: £12.00", "Prices is done"] {
         assert!(said.contains(part), "{said}");
     }
-    signal(&server, Signal::TERM);
-    Finished::of(server).await.expect_code(0);
+    assert_eq!((stage.runs().len(), said.matches("which is below 20.").count()), (1, 1), "{said}");
     assert_eq!(schedule("--off").await.expect_code(0).stderr, "prices has no schedule.\n");
     stage.quit().await;
 }

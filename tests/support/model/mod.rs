@@ -9,7 +9,7 @@ mod wire;
 
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use axum::extract::{DefaultBodyLimit, State};
@@ -20,7 +20,7 @@ use axum::serve::ListenerExt;
 use axum::{Json, Router};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
-use tokio::net::TcpListener;
+use tokio::net::{TcpListener, TcpSocket};
 use tokio::task::JoinHandle;
 
 pub use reply::{Gate, Reply};
@@ -149,9 +149,14 @@ impl Drop for ScriptedModel {
     }
 }
 
-/// A model address on loopback at which nothing listens: no unprivileged server can take port 1.
+/// A model address that refuses every connection. This process holds its port without listening, so no server gets it.
 pub fn unreachable_url() -> String {
-    "http://127.0.0.1:1/v1".to_owned()
+    static HELD: LazyLock<TcpSocket> = LazyLock::new(|| {
+        let socket = TcpSocket::new_v4().unwrap();
+        socket.bind(([127, 0, 0, 1], 0).into()).unwrap();
+        socket
+    });
+    format!("http://{}/v1", HELD.local_addr().unwrap())
 }
 
 /// Variables that keep first-run discovery away from the default ports. Override one to have it find a server.

@@ -84,6 +84,11 @@ impl Context {
         }
     }
 
+    /// Waits until it holds on to a browser or a connection.
+    pub async fn opened(&self) {
+        self.0.until(|state| state.link.is_some().then_some(())).await;
+    }
+
     /// `None` while it holds on to nothing, as opposed to a browser or a connection, alive or dead.
     pub fn idle_for(&self) -> Option<Duration> {
         let mut last_turn = self.0.last_turn.lock();

@@ -90,8 +90,10 @@ impl Browsers {
         let options = Options { profile: profile.map(|name| self.store.profile_folder(name)), ..shared.clone() };
         self.browser.configure(shared);
         self.idleness.configure(settings);
+        let remotes = if profile.is_none() { self.configuration.remotes(settings) } else { Vec::new() };
+        let keep = self.keep_for(thread, &remotes);
         let mut desks = self.desks.lock();
-        let seated = seat_for(thread, &desks, &self.configuration.remotes(settings)).filter(|_| profile.is_none());
+        let seated = seat_for(thread, keep, &desks, &remotes);
         let followed = desks.entry(thread.clone()).or_insert_with(|| {
             let browser = if profile.is_some() { Browser::new(options.clone()) } else { self.browser.clone() };
             let desk = self.new_desk(&browser, thread, profile);
@@ -108,6 +110,14 @@ impl Browsers {
         }
         followed.desk.context.set_remote(remote);
         followed.desk.clone()
+    }
+
+    /// A routine opens its own first page, perhaps while the person is at work in their tab, so it never takes that.
+    fn keep_for(&self, thread: &ThreadId, remotes: &[Remote]) -> Keep {
+        match remotes.first().filter(|_| *thread == thread.root()).map_or(Keep::Nothing, Remote::keep) {
+            Keep::Tab if self.store.summary(thread).is_ok_and(|summary| summary.routine.is_some()) => Keep::SignIns,
+            keep => keep,
+        }
     }
 
     /// A desk that belongs to no thread, for building tools that are only to be listed.
@@ -186,10 +196,13 @@ impl Followed {
 }
 
 /// The first browser is the one whose tab and sign-ins a thread can keep. Otherwise the least busy is chosen.
-fn seat_for(thread: &ThreadId, desks: &HashMap<ThreadId, Followed>, remotes: &[Remote]) -> Option<(usize, Remote)> {
+fn seat_for(
+    thread: &ThreadId,
+    wanted: Keep,
+    desks: &HashMap<ThreadId, Followed>,
+    remotes: &[Remote],
+) -> Option<(usize, Remote)> {
     let others: Vec<_> = desks.iter().filter(|(id, other)| *id != thread && other.is_busy()).map(|(_, o)| o).collect();
-    let first = remotes.first()?;
-    let wanted = if *thread == thread.root() { first.keep() } else { Keep::Nothing };
     // Two threads cannot work one tab.
     let has_tab = |other: &&Followed| other.desk.context.remote().is_some_and(|remote| remote.keep() == Keep::Tab);
     let keep = if wanted == Keep::Tab && others.iter().any(has_tab) { Keep::SignIns } else { wanted };
@@ -211,6 +224,7 @@ async fn follow(desk: Arc<Desk>, thread: ThreadId, feed: Arc<Feed>, idleness: Id
     };
     let exchange = async {
         loop {
+            desk.context.opened().await;
             tokio::time::sleep(EXCHANGE_INTERVAL).await;
             desk.exchange(Depth::Cookies).await;
         }

@@ -41,6 +41,8 @@ impl Idleness {
         let is_at_work = || store.summary(&thread.root()).is_ok_and(|summary| summary.activity != Activity::Idle);
         let mut last_held = Instant::now();
         loop {
+            // A desk outlasts its browser, and a month's closed ones must not each wake the process.
+            desk.context.opened().await;
             sleep(INTERVAL).await;
             if is_held() {
                 last_held = Instant::now();

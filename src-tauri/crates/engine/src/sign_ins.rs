@@ -113,7 +113,6 @@ impl Holdings {
             self.context.change_cookies(&[], &data.cookies).await;
             for (origin, stored) in &data.storage {
                 // A page that is open there keeps its database, and the cookies may well be enough.
-                eprintln!("W {stored} {:?}", self.context.write_storage(origin, stored).await); //DEBUG
                 let _ = self.context.write_storage(origin, stored).await;
             }
             Ok::<_, Error>(Some(Held { revision, data }))
@@ -197,7 +196,6 @@ impl Holdings {
     async fn storage_of(&self, site: &str) -> BTreeMap<String, String> {
         let mut storage = BTreeMap::new();
         for origin in self.origins_of(site) {
-            eprintln!("{origin} {:?}", self.context.read_storage(&origin).await); //DEBUG
             storage.extend(self.context.read_storage(&origin).await.ok().map(|stored| (origin, stored)));
         }
         storage

@@ -54,6 +54,10 @@ pub(crate) fn follow(db: &Connection, thread: &ThreadId, now: i64, body: &EntryB
             run.result.deeds += 1;
             run
         }),
+        // A message in place of an answer gives the thread to the model, whose ending is not the routine's.
+        EntryBody::UserMessage { .. } => open()?
+            .filter(|run| run.status == Some(RunStatus::Waiting))
+            .map(|run| RoutineRun { status: Some(RunStatus::Stopped), ..run }),
         EntryBody::RoutineFinished(result) => open()?.map(|run| RoutineRun { result: result.clone(), ..run }),
         EntryBody::RunFinished { status, error } => {
             open()?.map(|run| RoutineRun { finished_at: Some(now), status: Some(*status), error: error.clone(), ..run })

@@ -1,6 +1,5 @@
 //! A site and a browser to visit it with, and the checks that hold for every answer.
 
-use std::net::TcpListener;
 use std::path::PathBuf;
 
 use errand_protocol::Settings;
@@ -124,7 +123,6 @@ pub fn file_in(text: &str) -> PathBuf {
     capture(text, r"(?:Downloaded|Saved as|into) (/.*?\.(?:csv|pdf|jpg))").into()
 }
 
-/// An address on a port that was ours a moment ago.
 pub fn closed_port() -> String {
-    format!("http://{}/", TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap())
+    errand_tests::model::unreachable_url().replace("/v1", "/")
 }

@@ -5,7 +5,7 @@ mod carry;
 mod guest;
 mod socket;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
@@ -25,6 +25,8 @@ use crate::{Context, Error, Options, Result, Sealed, intercept};
 const ATTACH_PATIENCE: Duration = Duration::from_secs(60);
 const FAREWELL_PATIENCE: Duration = Duration::from_secs(3);
 const SHORTEST_SILENCE: Duration = Duration::from_secs(3);
+/// This computer's own temporary folder may not exist on the browser's, and its path may name the person.
+const STAGING_PARENT: &str = "/tmp";
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Remote {
@@ -143,7 +145,7 @@ impl Remote {
         let (peer, doorman) = (Peer::Remote { name: self.name().to_owned(), silence }, guest.clone());
         let root =
             Session::connect(wire, peer, move |session, event| hear(&context, doorman.as_deref(), session, event));
-        let staging = std::env::temp_dir().join(format!("errand-downloads-{}", uuid::Uuid::new_v4().simple()));
+        let staging = Path::new(STAGING_PARENT).join(format!("errand-downloads-{}", uuid::Uuid::new_v4().simple()));
         let attachment = Attachment { remote: self.clone(), guest, staging, root: root.clone(), lease };
         let running = Running { root, host: Host::Attached(attachment), started_with: options };
         match timeout(ATTACH_PATIENCE, begin(&running.root)).await {
