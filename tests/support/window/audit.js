@@ -40,18 +40,18 @@ function isForPointerOnly(element) {
 
 /** @returns {Promise<string[]>} */
 window.audit = async () => {
-// A colour that is still fading would be judged half way.
-for (const animation of document.getAnimations()) {
-  if (animation.effect.getComputedTiming().endTime !== Infinity) animation.finish();
-}
-const scope = [...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body;
-const shown = [...scope.querySelectorAll(":not(svg *)")].filter((part) => part.getBoundingClientRect().width > 1);
-const cutOff = shown
-  .filter((part) => part.matches(CONTROLS))
-  .filter((part) => isCutOff(part, ["overflowX", "left", "right"]) || isCutOff(part, ["overflowY", "top", "bottom"]));
-return [
-  ...cutOff.map((control) => `cut off: ${named(control)}`),
-  ...shown.filter(isForPointerOnly).map((part) => `out of the keyboard's reach: ${named(part)}`),
-  ...(await violations()),
-];
+  // A colour that is still fading would be judged half way.
+  for (const animation of document.getAnimations()) {
+    if (animation.effect.getComputedTiming().endTime !== Infinity) animation.finish();
+  }
+  const scope = [...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body;
+  const shown = [...scope.querySelectorAll(":not(svg *)")].filter((part) => part.getBoundingClientRect().width > 1);
+  const cutOff = shown
+    .filter((part) => part.matches(CONTROLS))
+    .filter((part) => isCutOff(part, ["overflowX", "left", "right"]) || isCutOff(part, ["overflowY", "top", "bottom"]));
+  return [
+    ...cutOff.map((control) => `cut off: ${named(control)}`),
+    ...shown.filter(isForPointerOnly).map((part) => `out of the keyboard's reach: ${named(part)}`),
+    ...(await violations()),
+  ];
 };

@@ -5,7 +5,8 @@
  * @this {HTMLInputElement & { pieces?: Uint8Array<ArrayBuffer>[][] }}
  * @param {{ start?: true, file?: number, data?: string, files?: { name: string, type: string }[] }} step
  */
-function carry({ start, file = 0, data, files }) {
+function carry(step) {
+  const { start, file = 0, data, files } = step;
   if (start || !this.pieces) this.pieces = [];
   const { pieces } = this;
   if (data) pieces[file] = [...(pieces[file] ?? []), Uint8Array.from(atob(data), (byte) => byte.charCodeAt(0))];
