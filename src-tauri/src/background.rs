@@ -77,7 +77,7 @@ pub(crate) async fn stay_in_reach(app: AppHandle) {
     let mut misses = 0;
     loop {
         tokio::time::sleep(BETWEEN_LOOKS).await;
-        misses = if window::is_hidden(&app) && !tray::show(&app).await { misses + 1 } else { 0 };
+        misses = if window::is_hidden(&app).await && !tray::show(&app).await { misses + 1 } else { 0 };
         if misses >= LOOKS_FOR_A_TRAY {
             window::minimise(&app);
         }

@@ -66,7 +66,7 @@ pub(crate) fn obey(app: &AppHandle, event: MenuEvent) {
         id => {
             let (Some(key), Some(window)) = (id.strip_prefix(PRESS), window::of(app)) else { return };
             // On macOS the menus stay while the window is hidden.
-            if window::is_hidden(app) {
+            if matches!(window.is_visible(), Ok(false)) {
                 window::show(app);
             }
             let keys = format!("{{ key: {key:?}, {}: true }}", if ON_MAC { "metaKey" } else { "ctrlKey" });

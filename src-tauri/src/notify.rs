@@ -25,7 +25,8 @@ pub(crate) async fn follow(app: AppHandle, mut events: Events) {
                 continue;
             }
             Event::ThreadChanged { summary } => {
-                let status = ended.remove(&summary.id).filter(|_| !summary.unattended && window::is_hidden(&app));
+                let status = ended.remove(&summary.id).filter(|_| !summary.unattended);
+                let status = if status.is_some() && window::is_hidden(&app).await { status } else { None };
                 if summary.activity != Activity::Waiting {
                     waiting.remove(&summary.id);
                 }

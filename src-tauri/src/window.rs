@@ -58,8 +58,10 @@ pub(crate) fn minimise(app: &AppHandle) {
     change(app, |window| window.show().and_then(|()| window.minimize()));
 }
 
-pub(crate) fn is_hidden(app: &AppHandle) -> bool {
-    of(app).is_some_and(|window| matches!(window.is_visible(), Ok(false)))
+/// The main thread answers this. While the app quits it waits for the runtime, whose workers must not wait for it.
+pub(crate) async fn is_hidden(app: &AppHandle) -> bool {
+    let Some(window) = of(app) else { return false };
+    matches!(tokio::task::spawn_blocking(move || window.is_visible()).await, Ok(Ok(false)))
 }
 
 /// Gives the title bar, the menus and the dialogs the page's theme. `None` is the system's.
