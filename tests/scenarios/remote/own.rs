@@ -92,7 +92,7 @@ async fn an_idle_browser_is_checkpointed_and_released_and_then_chromium_ends() {
     let mail = site.at("mail.test");
     // It stores its note only when it is told to, which is after the run and its checkpoint are over.
     let note = "<p id=shown></p><script>shown.textContent = localStorage.note; const poll = setInterval(async () => { \
-        if ((await fetch('/now')).ok) { localStorage.note = 'written late'; clearInterval(poll) } }, 100)</script>";
+        if ((await fetch('/now')).ok) { localStorage.note = 'written late'; clearInterval(poll); done('written') } }, 100)</script>";
     site.page("note", note);
     let open = |path| navigate(&format!("{mail}/{path}"));
     let first =
@@ -116,6 +116,7 @@ async fn an_idle_browser_is_checkpointed_and_released_and_then_chromium_ends() {
     app.execute(Command::TakeOver { thread: thread.clone() }).await;
     tokio::time::sleep(Duration::from_secs(1)).await;
     site.file("now", "text/plain", Vec::new());
+    assert_eq!(site.take_reported().await, ["written"]);
     tokio::time::sleep(Duration::from_secs(4)).await;
     assert_eq!(open_tabs(&app, &thread).await, 1);
     app.execute(Command::HandBack { thread: thread.clone() }).await;

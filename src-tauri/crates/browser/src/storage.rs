@@ -164,10 +164,19 @@ impl Context {
 
     pub(crate) async fn back_room(&self) -> Result<BackRoom> {
         let (root, browser_context_id) = self.0.link()?;
-        let hidden =
-            CreateTargetParams { browser_context_id, hidden: Some(true), ..CreateTargetParams::new(BACK_ROOM) };
-        let target = root.send(hidden).await?.target_id;
-        let mut room = BackRoom { session: root.clone(), root, target };
+        let plain = CreateTargetParams { browser_context_id, ..CreateTargetParams::new(BACK_ROOM) };
+        let open = async |hidden: Option<bool>| {
+            let target = root.send(CreateTargetParams { hidden, ..plain.clone() }).await?.target_id;
+            Ok(BackRoom { session: root.clone(), root: root.clone(), target })
+        };
+        let mut room = match open(Some(true)).await {
+            // Chromium refuses a hidden tab for as long as it has no other, as when it has just started.
+            Err(Error::Protocol(_)) => {
+                let _other = open(None).await?;
+                open(Some(true)).await?
+            }
+            opened => opened?,
+        };
         room.session = room.root.attach_to(room.target.as_ref()).await?;
         Ok(room)
     }
