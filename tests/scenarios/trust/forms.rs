@@ -41,6 +41,9 @@ async fn the_right_form_is_filled_and_its_own_button_pressed() {
             "{FORM}{}<button id=go disabled>Sign in</button></form>",
             FIELDS.replace("type=password", "type=password onblur='go.disabled = false'")
         ),
+        format!(
+            "<button form=f>Sign in</button><form id=f method=post action=/session>{FIELDS}</form><a href=''>Sign in</a>"
+        ),
         format!("{FORM}{FIELDS}<label>Company code <input name=company value=ACME pattern=ACME></label>{BUTTON}"),
         format!("{SEND}<div>{FIELDS}<a href=/wrong>Forgot it?</a><div onclick=send()>Log in</div></div>"),
         format!("{SEND}<div>{FIELDS}<button onclick=\"send(undefined, 6000); disabled = true\">Sign in</button></div>"),

@@ -151,7 +151,9 @@ function ownText(element, limit) {
 
 /** @param {Element} element @param {string} role */
 function fieldName(element, role) {
-  const written = labelText(element) || element.getAttribute("title") || element.getAttribute("placeholder");
+  const [title, placeholder] = [element.getAttribute("title") ?? "", element.getAttribute("placeholder")];
+  // A tooltip with no word in it, such as an access key, names nothing.
+  const written = labelText(element) || (/\p{L}{2}/u.test(title) ? title : placeholder || title);
   const after = TOGGLE_ROLES.has(role) ? textBeside(element, "nextSibling") : "";
   return (
     squash(written) || after || columnHeading(element) || captionOf(element) || textBeside(element, "previousSibling")

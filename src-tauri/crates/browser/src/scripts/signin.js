@@ -48,7 +48,7 @@ function signInButton(field) {
   for (const around of [...smallAncestors(field).take(6), null]) {
     const buttons = [...(around ? descendants(around) : own)]
       .filter((at) => at.checkVisibility() && presses(at) && (!formOf(at) || formOf(at) === field.form))
-      .filter((at) => isAfter(at, field) || at.getRootNode() !== field.getRootNode())
+      .filter((at) => isAfter(at, field) || at.hasAttribute("form") || at.getRootNode() !== field.getRootNode())
       .map((button) => ({ button, name: nameOf(button, "button") }))
       .filter(({ name }) => name.length < 40 && !ASIDE_WORDS.test(name));
     const [submitter] = buttons.filter(({ button }) => isSubmitter(button));
