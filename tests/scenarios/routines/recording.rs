@@ -4,6 +4,7 @@ use errand_protocol::{Command, RoutineChoices, RoutinesRequest};
 use errand_shop::{Deed, Money, PASSWORD};
 use errand_tests::model::Reply;
 use errand_tests::office;
+use errand_tests::site::Site;
 use errand_tests::wiki::Wiki;
 use expect_test::expect;
 use serde_json::json;
@@ -65,7 +66,35 @@ async fn what_the_task_gave_becomes_parameters_and_what_was_told_is_read_afresh(
     {
         saved += &(in_words(&world.record(name, errand(&world.shop)).await) + "\n");
     }
-    expect![[r#""#]].assert_eq(&saved);
+    expect![[r#"
+        search_products = desk lamp
+        quantity = 2
+        delivery = Express
+        note = Ring twice
+        1 Open site → The page is “Good things for a tidy desk”
+        2 Click “Sign in” [optional]
+        3 Sign in with the saved login [optional] → The site asks for no more
+        4 Click “Products” → The page is “Products”
+        5 Type {search_products} into “Search products” and press Enter → The page is /products
+        6 Click {search_products} → The page is {search_products}
+        7 Type {quantity} into “Quantity” → The field holds it
+        8 Type {delivery} into “Delivery” → The field holds it
+        9 Type {note} into “Note” → The field holds it
+        10 Click “Place order” [Order] → The page is “Order placed” and it shows “order placed”
+
+        order = PS-1016
+        1 Open site → The page is “Good things for a tidy desk”
+        2 Click “Orders”
+        3 Sign in with the saved login [optional] → The site asks for no more
+        4 Click “Pay” in the row of {order} [Pay] → The page is /orders and it shows “payment received”
+
+        1 Open site → The page is “Good things for a tidy desk”
+        2 Click “Account”
+        3 Sign in with the saved login [optional] → The site asks for no more
+        4 Read {balance} beside “Balance”
+
+    "#]]
+    .assert_eq(&saved);
     let world = world.without_model().await;
 
     let note = "=1+1 <b>{note}</b> & “so” on";
@@ -120,6 +149,22 @@ async fn a_table_and_the_document_made_from_it_are_fresh_on_each_run() {
     let text = office::pdf_pages(ran.file("Unpaid orders.pdf").as_ref()).await.concat();
     let listed: Vec<_> = text.split_whitespace().filter(|word| word.starts_with("PS-")).collect();
     assert!(text.starts_with("Unpaid orders") && listed == ["PS-1016", "PS-1013", "PS-1010"], "{text}");
+    world.app.quit().await;
+}
+
+#[tokio::test]
+async fn a_figure_above_its_caption_is_known_by_that_caption() {
+    let world = world!();
+    let site = Site::start().await;
+    let tiles = |figures: [(u32, &str); 3]| {
+        let tiles = figures.map(|(figure, caption)| format!("<div><h3>{figure}</h3><p>{caption}</p></div>"));
+        site.page("desk", &format!("<h1>Desk</h1>{}", tiles.concat()))
+    };
+    let desk = tiles([(14, "Members"), (37, "Open tickets"), (52, "Projects")]);
+    let replies = vec![navigate(&desk), Reply::text("There are 37.")];
+    world.record("Tickets", Errand { task: format!("How many open tickets are at {desk}?"), replies }).await;
+    tiles([(53, "Projects"), (15, "Members"), (29, "Open tickets")]);
+    assert_eq!(world.run("Tickets", &[]).await.well().readings(), [("open_tickets", "29")]);
     world.app.quit().await;
 }
 
@@ -181,12 +226,27 @@ async fn on_dokuwiki_each_page_found_is_visited_and_a_note_is_saved() {
         "On {}, search for kitchen and download the manual of every page found. Then write \"Manuals fetched\" on the page checked.",
         wiki.origin
     );
-    expect![[r#""#]].assert_eq(&in_words(&world.record("Manuals", Errand { task, replies }).await));
+    expect![[r#"
+        search = kitchen
+        id = checked
+        wikitext = Manuals fetched
+        1 Open site/doku.php → The page is “Notes”
+        2 Click “Log In” [optional]
+        3 Sign in with the saved login [optional] → The site asks for no more
+        4 Type {search} into “Search” and press Enter → The page is “Search”
+        5 For each row, on every page
+        5.1 Click the link in that row → The page is /doku.php
+        5.2 Click “Manual” → A file is downloaded
+        6 Open site/doku.php?id={id}&do=edit → The page is /doku.php
+        7 Type {wikitext} into “wikitext” → The field holds it
+        8 Click “Save” [Post] → The page is /doku.php
+    "#]]
+    .assert_eq(&in_words(&world.record("Manuals", Errand { task, replies }).await));
     assert_eq!(wiki.page("checked"), "Manuals fetched");
     world.restart().await;
     let asked = world.model_requests();
 
-    let values = [("search", "workshop"), ("id", "tools"), ("text", "All four are in")];
+    let values = [("search", "workshop"), ("id", "tools"), ("wikitext", "All four are in")];
     let ran = world.run_approving("Manuals", &values).await.well();
     assert_eq!((ran.result.files.len(), ran.questions.len()), (4, 1), "{ran:#?}");
     for page in &pages[2..] {

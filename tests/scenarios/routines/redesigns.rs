@@ -58,11 +58,22 @@ async fn each_redesign_is_replayed_or_stopped_and_never_acted_on_wrongly() {
     for redesign in REDESIGNS {
         world.shop.set_design(redesign.design());
         let stops = stops_in(&world).await;
-        eprintln!("{} {stops:#?}", redesign.name);
         replayed += usize::from(stops.is_empty());
         report += &format!("{}: {} of 4 replayed\n", redesign.name, 4 - stops.len());
     }
     assert!(replayed >= 7, "{report}");
-    expect![[r#""#]].assert_eq(&report);
+    expect![[r#"
+        hashed: 4 of 4 replayed
+        reordered: 4 of 4 replayed
+        sidebar: 4 of 4 replayed
+        consent: 4 of 4 replayed
+        cards: 4 of 4 replayed
+        icons: 4 of 4 replayed
+        components: 4 of 4 replayed
+        reworded: 1 of 4 replayed
+        usurped: 3 of 4 replayed
+        twins: 1 of 4 replayed
+    "#]]
+    .assert_eq(&report);
     world.app.quit().await;
 }

@@ -96,7 +96,8 @@ async fn a_step_that_is_not_repaired_fails_the_run_by_name() {
 async fn after_a_repair_that_ends_on_another_page_an_allowed_step_asks_again() {
     let world = world!();
     let site = Site::start().await;
-    let till = |name| format!("<h1>{name}</h1><button onclick=\"done('{name}'); this.after('Paid')\">Pay</button>");
+    let till =
+        |name| format!("<h1>{name}</h1><button id=pay onclick=\"done('{name}'); this.after('Paid')\">Pay</button>");
     site.page("rent", &till("Rent"));
     site.page("gift", &till("Gift"));
     let desk = site.page("desk", "<h1>Desk</h1><a href=/rent>Rent</a>");

@@ -17,12 +17,16 @@ pub(crate) enum Miss {
 }
 
 impl Place {
-    /// `label` is the place's own, filled in.
-    pub(crate) fn read(&self, label: &str, lines: &[String]) -> Result<String, Miss> {
+    /// `label` is the place's own, filled in. A label's tile says which of its two neighbours is its value.
+    pub(crate) fn read(&self, label: &str, lines: &[String], tiles: &[[String; 2]]) -> Result<String, Miss> {
+        let captioned = tiles.iter().flat_map(|[first, second]| [(first, second), (second, first)]);
+        let captioned = captioned.filter(|(caption, _)| self.column.is_empty() && fits(label, caption));
+        let (captions, mut beside): (Vec<_>, Vec<_>) =
+            captioned.filter_map(|(caption, text)| Some((caption.as_str(), self.value_in(text)?))).unzip();
         let table: Vec<Vec<&str>> = lines.iter().map(|line| cells(line)).collect();
         // A cell that is the label and no more says more than a sentence that has its words.
-        let (mut beside, mut within) = (Vec::new(), Vec::new());
-        for (line, cells) in table.iter().enumerate() {
+        let mut within = Vec::new();
+        for (line, cells) in table.iter().enumerate().filter(|(line, _)| !captions.contains(&lines[*line].as_str())) {
             for (at, cell) in cells.iter().enumerate() {
                 if fits(label, cell) {
                     beside.extend(self.beside(&table, line, at).and_then(|text| self.value_in(text)));
@@ -125,7 +129,7 @@ mod tests {
 
     fn read(label: &str, column: &str, before: bool, page: &str) -> Option<String> {
         let place = Place { column: column.into(), before, number: true, ..Place::default() };
-        place.read(label, &lines_in(page)).ok()
+        place.read(label, &lines_in(page), &[]).ok()
     }
 
     #[test]
@@ -146,5 +150,14 @@ mod tests {
         assert_eq!(read("*toaster*", "Price", false, table).as_deref(), Some("$9.00"));
         assert_eq!(read("Price", "", false, table), None);
         assert_eq!(read("Price", "", false, "Price: $1.00\nPrice: $2.00"), None);
+    }
+
+    #[test]
+    fn a_caption_belongs_to_the_figure_of_its_own_tile() {
+        let tiles = [["$41.20", "Balance"], ["2", "Unpaid"], ["In stock", "12"]].map(|tile| tile.map(String::from));
+        let read = |label, before| {
+            Place { before, number: true, ..Place::default() }.read(label, tiles.as_flattened(), &tiles).ok().unwrap()
+        };
+        assert_eq!([read("Balance", false), read("Unpaid", false), read("in stock", true)], ["$41.20", "2", "12"]);
     }
 }

@@ -46,6 +46,7 @@ function createApi(channel) {
     surveyTables,
     surveyPager,
     surveyLines,
+    surveyTiles,
     /** @param {number} ref */
     bearings: (ref) => withElement(ref, bearingsOf),
     /** Long enough for a mask to move its caret, or a code's box to pass the focus on. */

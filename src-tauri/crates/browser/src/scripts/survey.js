@@ -137,8 +137,8 @@ function surveyPager({ cells }) {
     : [];
 }
 
-/** The page's lines of text, as a view has them. A long page is read around the words. @param {{ words: string }} request */
-function surveyLines({ words }) {
+/** The page's lines of text, as a view has them. A long page is read around the words. @param {string} words */
+function wordedLines(words) {
   beginLook(null);
   const { lines, cutShort } = linesOfPage();
   const { ranked } = cutShort && words ? matchingElements(new RegExp(escapePattern(words), "i")) : { ranked: [] };
@@ -146,6 +146,34 @@ function surveyLines({ words }) {
     const around = match.closest("table,dl") ?? parentOf(match) ?? match;
     lines.push(...new Walk(EVERYWHERE, new Set()).through(around, scopeAround(around)));
   }
-  const worded = lines.filter(({ role, depth }) => role === "" || role === "heading" || (role === "link" && !depth));
-  return worded.map(({ name }) => name);
+  return lines.filter(({ role, depth }) => role === "" || role === "heading" || (role === "link" && !depth));
+}
+
+/** @param {{ words: string }} request */
+function surveyLines({ words }) {
+  return wordedLines(words).map(({ name }) => name);
+}
+
+/**
+ * Each two lines that have an element to themselves, as a figure and its caption do, and each line that shares one
+ * with nothing but a named icon.
+ * @param {{ words: string }} request
+ */
+function surveyTiles({ words }) {
+  const lines = wordedLines(words);
+  /** The largest element around these lines that holds no other. @param {number} first @param {number} last */
+  const tileOf = (first, last) => {
+    /** @param {Element} around @param {number} at */
+    const holds = (around, at) => !!lines[at] && encloses(around, lines[at].element);
+    const own = [...lineage(lines[first]?.element ?? null)].filter(
+      (at) => !holds(at, first - 1) && !holds(at, last + 1),
+    );
+    return lines[first]?.isRow || lines[last]?.isRow ? undefined : own.findLast((at) => holds(at, last));
+  };
+  return lines.flatMap(({ name, element }, at) => {
+    const named = [...(tileOf(at, at)?.querySelectorAll("[title],[aria-label],img[alt]") ?? [])];
+    const icons = named.filter((icon) => !encloses(icon, element) && !controlRole(icon) && icon.checkVisibility());
+    const captions = icons.map((icon) => statedName(icon) || icon.getAttribute("title") || icon.getAttribute("alt"));
+    return [...captions, tileOf(at, at + 1) && lines[at + 1]?.name].flatMap((other) => (other ? [[name, other]] : []));
+  });
 }

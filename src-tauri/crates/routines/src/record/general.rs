@@ -15,7 +15,7 @@ use crate::format::{Check, Target};
 use crate::locate::frame_of;
 use crate::place::{headings_in, lines_in};
 use crate::rows::{self, Listed};
-use crate::template::{DOWNLOAD, Medium, between_placeholders, literal, names_in};
+use crate::template::{DOWNLOAD, Medium, ROW, between_placeholders, literal, names_in};
 use crate::text::{ANYTHING, amounts, has_digit, mentions, pattern, plain_words, same, without_numbers, words};
 use crate::{Action, Step};
 
@@ -167,7 +167,10 @@ impl Vocabulary {
         let general = if is_field { name.clone() } else { self.generalise(&name, Medium::Pattern, cells) };
         let term = names_in(&general).next().map(str::to_owned);
         match term {
-            Some(term) if general == format!("{{{term}}}") => general,
+            // A link that a search has found says more than was searched for. One that says no more is still preferred.
+            Some(term) if general == format!("{{{term}}}") && (element.role != "link" || term.starts_with(ROW)) => {
+                general
+            }
             Some(term) => {
                 let verb = general.split(' ').next().filter(|word| element.role == "button" && !word.contains('{'));
                 format!("{} *{{{term}}}*", verb.unwrap_or_default()).trim().to_owned()
@@ -282,8 +285,11 @@ impl Vocabulary {
                 path.rsplit_once('/').filter(|_| has_slug).map_or(path.clone(), |(start, _)| format!("{start}/*")),
             );
             let heading = headings_in(result).find(|heading| !headings_in(&before).any(|old| old == *heading));
+            let name = taken.element.as_ref().map_or("", |element| &element.name);
+            let is_its_own = |heading: &String| varies && !name.is_empty() && mentions(heading, name);
             check.heading = heading
                 .map(|heading| self.loosely(heading, cells))
+                .filter(|heading| heading.contains('{') || !is_its_own(heading))
                 .filter(|heading| words(heading).iter().any(|word| word != ANYTHING));
         }
         if taken.consequence.is_some() {

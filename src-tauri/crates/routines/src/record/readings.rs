@@ -1,7 +1,7 @@
 //! Finds where on its pages a thread got the values that it went on to tell, write or type.
 
-use super::repetition::Loop;
-use super::taken::{Taken, path_of};
+use super::repetition::{Loop, shows_list};
+use super::taken::Taken;
 use super::vocabulary::{Term, Vocabulary};
 use crate::format::Place;
 use crate::place::{cells, header_above, lines_in};
@@ -17,8 +17,17 @@ struct Sighting {
     at: usize,
     place: Place,
     value: String,
-    /// 2 if the task has a word of its label, and 1 if only the answer does.
-    relevance: u8,
+    relevance: Relevance,
+}
+
+/// Why a label is thought to name a value, from the weakest reason to the strongest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Relevance {
+    Money,
+    /// The task has a word of the line below it, which may as well be the next value's label.
+    Caption,
+    Told,
+    Asked,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -38,9 +47,9 @@ pub(super) fn find(within: Within, taken: &mut [Taken], loops: &[Loop], answer: 
             .collect::<Vec<_>>()
             .join("\n");
         // What a list says of its rows is in each row, and has no place of its own.
-        let is_on_list = loops.iter().any(|looped| {
-            looped.span.contains(&at) && path_of(&taken[looped.span.start].from) == path_of(&step.after.address)
-        });
+        let is_on_list = loops
+            .iter()
+            .any(|looped| looped.span.contains(&at) && shows_list(&taken[looped.span.start].from, &step.after.address));
         for text in step.seen.iter().skip(usize::from(matches!(step.action, Action::Table(_)))).filter(|_| !is_on_list)
         {
             sightings.extend(sightings_in(&lines_in(text), &used, vocabulary, at));
@@ -69,7 +78,7 @@ pub(super) fn find(within: Within, taken: &mut [Taken], loops: &[Loop], answer: 
         }
         place.name = vocabulary.unused(&place.name);
         for at in steps {
-            let own = taken[at].seen.iter().find_map(|text| place.read(&place.label, &lines_in(text)).ok());
+            let own = taken[at].seen.iter().find_map(|text| place.read(&place.label, &lines_in(text), &[]).ok());
             taken[at].readings.push((place.clone(), own.unwrap_or(value.clone())));
         }
         let kept = if round.is_some() { String::new() } else { value.clone() };
@@ -96,11 +105,11 @@ fn sightings_in(lines: &[String], used: &str, vocabulary: &Vocabulary, at: usize
     };
     let mut sightings = Vec::new();
     for (line, cells) in table.iter().enumerate() {
-        for position in 0..cells.len() {
+        for (position, cell) in cells.iter().enumerate() {
             for (value, mut place) in places_of(&table, line, position) {
                 if vocabulary.is_from_task(&value)
                     || !is_used(&value)
-                    || place.read(&place.label, lines).ok().as_ref() != Some(&value)
+                    || place.read(&place.label, lines, &[]).ok().as_ref() != Some(&value)
                 {
                     continue;
                 }
@@ -116,26 +125,31 @@ fn sightings_in(lines: &[String], used: &str, vocabulary: &Vocabulary, at: usize
                 let is_money = amounts(&value).next().is_some();
                 let relevance = match () {
                     // A row of a table is a named place only if the person named it.
-                    () if !place.column.is_empty() && term.is_none() && !vocabulary.is_from_task(&place.label) => 0,
+                    () if !place.column.is_empty() && term.is_none() && !vocabulary.is_from_task(&place.label) => None,
                     // A month is in the dates of many rows.
-                    () if rows::is_date(&place.label) && term.is_some_and(|term| general != format!("{{{term}}}")) => 0,
+                    () if rows::is_date(&place.label) && term.is_some_and(|term| general != format!("{{{term}}}")) => {
+                        None
+                    }
                     () if term.is_none()
                         && (has_digit(&place.label) || plain_words(&place.label).len() > LONGEST_LABEL) =>
                     {
-                        0
+                        None
                     }
-                    () if term.is_some() && place.column.is_empty() => u8::from(is_money),
-                    () if !place.number => {
-                        2 * u8::from(is_in(&vocabulary.task) && is_in(used) && !same(&value, &place.label))
+                    () if place.before && is_number(cell) => {
+                        (term.is_none() && is_in(&vocabulary.task)).then_some(Relevance::Caption)
                     }
-                    () if is_in(&vocabulary.task) => 2,
-                    () => u8::from(is_in(used) || is_money),
+                    () if term.is_some() && place.column.is_empty() => is_money.then_some(Relevance::Told),
+                    () if !place.number => (is_in(&vocabulary.task) && is_in(used) && !same(&value, &place.label))
+                        .then_some(Relevance::Asked),
+                    () if is_in(&vocabulary.task) => Some(Relevance::Asked),
+                    () if is_in(used) => Some(Relevance::Told),
+                    () => is_money.then_some(Relevance::Money),
                 };
                 let unlabelled = term.is_some() && place.column.is_empty();
                 place.name = if unlabelled { "price".to_owned() } else { own_words.join(" ") };
                 place.label = term.map_or(general.clone(), |term| format!("*{{{term}}}*"));
                 place.column = literal(&place.column);
-                sightings.extend((relevance > 0).then_some(Sighting { at, place, value, relevance }));
+                sightings.extend(relevance.map(|relevance| Sighting { at, place, value, relevance }));
             }
         }
     }
@@ -173,6 +187,9 @@ fn places_of(table: &[Vec<&str>], line: usize, position: usize) -> Vec<(String, 
         number: number.is_some(),
         ..Place::default()
     };
+    if let Some([caption]) = table.get(line + 1).map(Vec::as_slice).filter(|_| cells.len() == 1 && is_number(cell)) {
+        places.push((value.clone(), Place { before: true, ..whole(caption) }));
+    }
     let header =
         header_above(table, line).filter(|_| cells.len() > 2 || table.get(line + 1).is_some_and(|next| next.len() > 2));
     match header.and_then(|header| header.get(position)) {

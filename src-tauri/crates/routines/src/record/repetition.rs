@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use errand_protocol::Row;
 use regex::Regex;
+use url::Url;
 
 use super::conditions;
 use super::taken::{Taken, path_of};
@@ -50,8 +51,8 @@ fn row_of(taken: &Taken) -> Option<&Row> {
 fn starting_at(taken: &[Taken], start: usize, vocabulary: &Vocabulary) -> Option<Loop> {
     let mut rows = vec![row_of(&taken[start])?.clone()];
     let gist = |at: usize, row: &Row| gist(&taken[at], row, vocabulary);
-    let list = path_of(&taken[start].from);
-    let is_between = |taken: &Taken| taken.turns_page() || returns_to(&list, taken);
+    let list = &taken[start].from;
+    let is_between = |taken: &Taken| taken.turns_page() || returns_to(list, taken);
     let next_row = |from: usize, rows: &[Row]| {
         (from..taken.len()).find_map(|at| {
             let row = Listed { row: row_of(&taken[at])?.clone(), destination: None };
@@ -63,7 +64,7 @@ fn starting_at(taken: &[Taken], start: usize, vocabulary: &Vocabulary) -> Option
         Some((second, _)) => {
             second - start - taken[start + 1..second].iter().rev().take_while(|taken| is_between(taken)).count()
         }
-        None => lone_round(&taken[start..], &list),
+        None => lone_round(&taken[start..], list),
     };
     let mut rounds = Vec::from([start..start + length; 1]);
     let mut end = start + length;
@@ -81,7 +82,7 @@ fn starting_at(taken: &[Taken], start: usize, vocabulary: &Vocabulary) -> Option
         rows.push(row);
         end = at + done;
     }
-    if rounds.len() == 1 && length > lone_round(&taken[start..], &list) {
+    if rounds.len() == 1 && length > lone_round(&taken[start..], list) {
         return None;
     }
     Some(Loop { span: start..end, rounds, rows, each: Each::default() })
@@ -91,7 +92,7 @@ fn starting_at(taken: &[Taken], start: usize, vocabulary: &Vocabulary) -> Option
 fn lone_round(taken: &[Taken], list: &str) -> usize {
     let is_away = |step: &&Taken| {
         step.tool() == Some("browser_handle_dialog")
-            || path_of(&step.from) != list && !step.from.is_empty() && !returns_to(list, step)
+            || !shows_list(list, &step.from) && !step.from.is_empty() && !returns_to(list, step)
     };
     let away: Vec<_> = taken[1..].iter().take_while(is_away).collect();
     let matters =
@@ -101,10 +102,23 @@ fn lone_round(taken: &[Taken], list: &str) -> usize {
 }
 
 fn returns_to(list: &str, taken: &Taken) -> bool {
-    let travels = matches!(taken.action, Action::Open { .. } | Action::Click { .. })
-        || taken.tool() == Some("browser_navigate_back");
+    let arrives = match taken.tool() {
+        Some("browser_navigate_back") => path_of(&taken.after.address) == path_of(list),
+        _ => {
+            matches!(taken.action, Action::Open { .. } | Action::Click { .. }) && shows_list(list, &taken.after.address)
+        }
+    };
     let is_plain = taken.consequence.is_none() && !taken.downloads() && row_of(taken).is_none();
-    travels && is_plain && taken.from != taken.after.address && path_of(&taken.after.address) == list
+    arrives && is_plain && taken.from != taken.after.address
+}
+
+/// Whether an address is that of some page of the list. On many sites only the query tells one screen from another.
+pub(super) fn shows_list(list: &str, address: &str) -> bool {
+    static PAGING: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(?i)page|^(p|pg|offset|start|skip|first|cursor|after|before|sort|order|dir)$"));
+    let (Ok(list), Ok(address)) = (Url::parse(list), Url::parse(address)) else { return false };
+    let is_the_lists = |pair| list.query_pairs().any(|own| own == pair);
+    list.path() == address.path() && address.query_pairs().all(|pair| PAGING.is_match(&pair.0) || is_the_lists(pair))
 }
 
 /// What a step does, without the descriptions that differ from row to row by chance.
@@ -155,9 +169,20 @@ impl Loop {
     }
 
     pub(super) fn to_step(&self, taken: &[Taken], vocabulary: &mut Vocabulary) -> Step {
-        let steps =
-            self.rounds[0].clone().flat_map(|at| vocabulary.steps_of(&taken[at], &taken[..at], Some(&self.rows[0])));
-        let each = Each { steps: steps.collect(), ..self.each.clone() };
+        let mut steps = Vec::new();
+        for (offset, at) in self.rounds[0].clone().enumerate() {
+            let headings = self.rounds.iter().zip(&self.rows).filter_map(|(round, row)| {
+                let at = round.clone().nth(offset)?;
+                Some(vocabulary.clone().step_of(&taken[at], &taken[..at], Some(row))?.then.heading)
+            });
+            let headings: Vec<_> = headings.collect();
+            for mut step in vocabulary.steps_of(&taken[at], &taken[..at], Some(&self.rows[0])) {
+                // What differed from row to row is not what must be true of the next.
+                step.then.heading.take_if(|own| headings.iter().any(|other| other.as_ref() != Some(own)));
+                steps.push(step);
+            }
+        }
+        let each = Each { steps, ..self.each.clone() };
         match each.row_target() {
             Some(_) => Step::new(Action::Each(each)),
             None => {

@@ -176,7 +176,7 @@ impl Replay {
     }
 
     /// Returns whether the steps had left the list.
-    async fn return_to(&mut self, address: Option<String>) -> Result<bool, Halt> {
+    pub(super) async fn return_to(&mut self, address: Option<String>) -> Result<bool, Halt> {
         let Some(address) = address.filter(|address| Some(address) != self.context.url().as_ref()) else {
             return Ok(false);
         };

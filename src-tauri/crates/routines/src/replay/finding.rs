@@ -78,9 +78,19 @@ impl Replay {
         }
     }
 
+    /// A search that turns pages in vain ends where it began, which is where a repair or the next step must start.
     pub(super) async fn locate(&mut self, step: &Step, target: &Target) -> Result<Candidate, Halt> {
+        let (start, mut pages) = (self.context.url(), Vec::new());
+        let found = self.search(step, target, &mut pages).await;
+        if matches!(found, Err(Halt::Absent(_))) && !pages.is_empty() {
+            self.return_to(start).await?;
+        }
+        found
+    }
+
+    async fn search(&mut self, step: &Step, target: &Target, pages: &mut Vec<Vec<String>>) -> Result<Candidate, Halt> {
         let target = self.filled(target)?;
-        let (mut give_up, mut pages) = (Instant::now() + PATIENCE, Vec::new());
+        let mut give_up = Instant::now() + PATIENCE;
         let names_row = !target.in_row && !target.row.is_empty();
         let row = Vec::from_iter(target.row.values().map(|text| text.trim_matches('*'))).join(", ");
         let absent = Halt::Absent(match names_row {
@@ -94,7 +104,7 @@ impl Replay {
                 Err(Miss::Doubt(cause)) => return Err(Halt::Broken(cause)),
                 Err(Miss::OtherRows) if !target.in_row => {
                     let last = candidates.iter().rev().find_map(|candidate| candidate.element.row.as_ref());
-                    if !self.turn_to_new_page(last, &mut pages).await? {
+                    if !self.turn_to_new_page(last, pages).await? {
                         return Err(absent);
                     }
                     give_up = Instant::now() + PATIENCE;
@@ -102,7 +112,7 @@ impl Replay {
                 Err(_) if !step.optional && self.clear_notice().await? => {}
                 Err(_) if step.optional || self.is_asked_to_sign_in().await => return Err(absent),
                 // On a whole page of a list, no row may have a control such as Pay.
-                Err(_) if names_row && self.turn_to_new_page(None, &mut pages).await? => {
+                Err(_) if names_row && self.turn_to_new_page(None, pages).await? => {
                     give_up = Instant::now() + PATIENCE;
                 }
                 Err(_) if Instant::now() > give_up => return Err(absent),

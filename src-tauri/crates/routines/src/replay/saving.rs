@@ -21,7 +21,8 @@ impl Replay {
         let place = Place { column: self.fill(&place.column, Medium::Text)?, ..place.clone() };
         let (words, give_up) = (label.trim_matches('*'), Instant::now() + PATIENCE);
         loop {
-            match place.read(&label, &self.survey("surveyLines", json!({"words": words})).await?) {
+            let lines = self.survey("surveyLines", json!({"words": words})).await?;
+            match place.read(&label, &lines, &self.survey("surveyTiles", json!({"words": words})).await?) {
                 Ok(text) => break self.note_reading(&place.name, &text),
                 Err(Miss::Several(found)) if !optional => {
                     return Err(Halt::Broken(format!(
