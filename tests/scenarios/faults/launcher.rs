@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::process::Stdio;
 
 use errand_tests::binaries::built;
-use errand_tests::cli::{Finished, Home};
+use errand_tests::cli::{Finished, Home, eventually};
 use tokio::process::{Child, Command};
 
 /// The words that go before a program's own.
@@ -84,11 +84,11 @@ impl<'a> SmallDisk<'a> {
         fs::remove_file(self.path().join("filler")).unwrap();
     }
 
-    pub(super) fn make_read_only(&self) {
+    /// A webview outlives its app by a moment, with files open for writing.
+    pub(super) async fn make_read_only(&self) {
         let mut mount = self.launcher.command();
-        assert!(
-            mount.args(["mount", "-o", "remount,bind,ro"]).arg(self.launcher.home.path()).status().unwrap().success()
-        );
+        mount.args(["mount", "-o", "remount,bind,ro"]).arg(self.launcher.home.path());
+        eventually("the disk to be read-only", || mount.output().unwrap().status.success().then_some(())).await;
     }
 }
 

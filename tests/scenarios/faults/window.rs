@@ -57,7 +57,7 @@ async fn a_full_disk_is_named_and_deleting_a_thread_makes_room_to_go_on() {
     window.sees(CHAT, "Hello there.").await;
     window.quit().await;
 
-    disk.make_read_only();
+    disk.make_read_only().await;
     let window = desktop.open().await;
     window.sees("h1", "Errand could not start").await;
     window.sees("[role=alert]", "read-only").await;

@@ -201,7 +201,7 @@ async fn run_allow_and_watch(window: &Window, shop: &Shop) {
     window.click("Open the routine").await;
     window.click("Set a schedule").await;
     window.click_on("dialog [value=weekly]").await;
-    window.click("Thursday").await;
+    window.click("Thu").await;
     window.fill("Time", "5:30 pm").await;
     window.click_on("dialog [value=price]").await;
     window.click_on("dialog [value=below]").await;
@@ -225,7 +225,7 @@ async fn run_allow_and_watch(window: &Window, shop: &Shop) {
 
 async fn accept_a_repair(window: &Window, model: &ScriptedModel, shop: &Shop) {
     let folded = "{% extends 'built-in/product.html' %}{% block form %}\
-        <details><summary>Buy this</summary>{{ super() }}</details>{% endblock %}";
+        <details><summary>More options</summary>{{ super() }}</details>{% endblock %}";
     shop.set_design(Design::replacing([("product.html".to_owned(), folded.to_owned())]));
     model.push(Reply::error(400, "Not today"));
     run_with(window, "1").await;
@@ -235,14 +235,14 @@ async fn accept_a_repair(window: &Window, model: &ScriptedModel, shop: &Shop) {
 
     let thinking = Gate::new();
     model.push(Reply::call("browser_snapshot", json!({})).held(&thinking));
-    model.push(on("Buy this", "browser_click", json!({})));
+    model.push(on("More options", "browser_click", json!({})));
     model.push(on("Quantity", "browser_type", json!({"text": "1"})));
     window.click("Run again from the start").await;
     window.sees(".hand-over", "Thinking").await;
     window.send("Hurry").await;
     thinking.open();
-    window.sees(".hand-over", "Clicked Buy this").await;
-    window.sees("[data-side=after]", "Buy this").await;
+    window.sees(".hand-over", "Clicked More options").await;
+    window.sees("[data-side=after]", "More options").await;
     window.sees(HEADER, "Routine, with a model").await;
     assert_eq!(window.value_of("Message").await, "Hurry");
     window.audit("repair").await;
@@ -251,7 +251,7 @@ async fn accept_a_repair(window: &Window, model: &ScriptedModel, shop: &Shop) {
     window.audit("routines").await;
     window.click("Lamps").await;
     window.click("Accept").await;
-    window.sees(STEPS, "Buy this").await;
+    window.sees(STEPS, "More options").await;
     assert_eq!(ordered(shop), [1]);
 }
 

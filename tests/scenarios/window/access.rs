@@ -8,7 +8,7 @@ use super::CHAT;
 
 const BARRIERS: &str = "document.querySelector('main').insertAdjacentHTML('afterbegin', `<button id=bare>
     <svg width=9 height=9></svg></button><p id=pale>Pale</p><b id=mouse>Mouse</b><button id=far>Far</button>`),
-    pale.style.color = 'var(--line-strong)', mouse.style.cursor = 'pointer', far.style.translate = '200vw'";
+    pale.style.color = 'var(--line-strong)', mouse.style.cursor = 'pointer', far.style = 'position: fixed; left: 200vw'";
 
 async fn choose(window: &Window, name: &str) {
     window.tab_to(name).await;

@@ -35,7 +35,8 @@ function isCutOff(control, [overflow, start, end]) {
 /** @param {Element} element */
 function isForPointerOnly(element) {
   const invites = (part) => getComputedStyle(part).cursor === "pointer";
-  return invites(element) && !invites(element.parentElement) && !element.closest(`${CONTROLS}, label, [role=option]`);
+  const takesKeys = `${CONTROLS}, label, [role=option], [aria-activedescendant]`;
+  return invites(element) && !invites(element.parentElement) && !element.closest(takesKeys);
 }
 
 /** @returns {Promise<string[]>} */

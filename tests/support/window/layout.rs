@@ -29,7 +29,7 @@ impl Window {
             let focus = self.client.execute(FOCUS, vec![]).await.unwrap();
             let (names, marked): (Vec<String>, bool) = serde_json::from_value(focus).unwrap();
             if names.iter().any(|own| own == name) {
-                return assert!(marked, "nothing shows that {name:?} has the focus");
+                return assert!(marked, "nothing shows that {name:?} has the focus, after {passed:?}");
             }
             passed.push(names);
             self.strike(Key::Tab).await;

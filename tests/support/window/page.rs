@@ -23,20 +23,20 @@ impl Window {
             "*[self::button or self::a or self::label or @role='menuitem'][not(@disabled or ancestor::*[@hidden])]";
         let named = format!("[@aria-label={name:?} or .//text()[normalize-space()={name:?}]]");
         let path = format!("(//{control}{named})[last()]");
-        let click = async || self.client.find(Locator::XPath(&path)).await.ok()?.click().await.ok();
+        let click = async || self.at_rest(Locator::XPath(&path)).await?.click().await.ok();
         self.expect(&format!("a control named {name:?}"), click).await;
     }
 
     /// Clicks the middle of what the CSS selector `place` matches.
     pub async fn click_on(&self, place: &str) {
-        self.expect(place, async || self.client.find(Locator::Css(place)).await.ok()?.click().await.ok()).await;
+        self.expect(place, async || self.at_rest(Locator::Css(place)).await?.click().await.ok()).await;
     }
 
     /// Replaces the text of the field with this label.
     pub async fn fill(&self, label: &str, text: &str) {
         let field = self.field(label).await;
         field.send_keys(&format!("{}a", Key::Control)).await.unwrap();
-        field.send_keys(&format!("{}{text}", Key::Backspace)).await.unwrap();
+        field.send_keys(&format!("{}{}", Key::Backspace, text.replace('\n', &Key::Return))).await.unwrap();
     }
 
     pub async fn value_of(&self, label: &str) -> String {
@@ -112,9 +112,19 @@ impl Window {
 
     async fn field(&self, label: &str) -> Element {
         let labelled = format!("[@aria-label={label:?} or @id=//label[normalize-space()={label:?}]/@for]");
-        let path = format!("//*[self::input or self::textarea]{labelled}");
-        self.expect(&format!("a field labelled {label:?}"), async || self.client.find(Locator::XPath(&path)).await.ok())
-            .await
+        let path = format!("//*[self::input or self::textarea][not(ancestor::*[@hidden])]{labelled}");
+        self.expect(&format!("a field labelled {label:?}"), async || self.at_rest(Locator::XPath(&path)).await).await
+    }
+
+    /// The element, if it is on show and nothing is sliding into place. A click on a moving control may miss it.
+    async fn at_rest(&self, place: Locator<'_>) -> Option<Element> {
+        let script = "const [element, done] = arguments, box = () => JSON.stringify(element.getBoundingClientRect());
+            const ends = animation => animation.effect.getComputedTiming().endTime !== Infinity;
+            document.getAnimations().filter(ends).forEach(animation => animation.finish());
+            const before = box();
+            setTimeout(() => done(box() === before && (element.closest('select') ?? element).checkVisibility()), 40);";
+        let element = self.client.find(place).await.ok()?;
+        (self.client.execute_async(script, vec![json!(element)]).await.ok()? == true).then_some(element)
     }
 
     async fn expect<T>(&self, what: &str, mut probe: impl AsyncFnMut() -> Option<T>) -> T {

@@ -3,6 +3,7 @@
 import { ChevronRight } from "lucide-react";
 import { Fragment, type ReactNode, useState } from "react";
 import { Origin } from "../controls/Origin";
+import { Verbatim } from "../controls/Verbatim";
 import type { Card, ThreadId } from "../generated/protocol";
 import { Screenshot } from "./Screenshot";
 import "./Approval.css";
@@ -29,9 +30,9 @@ export function ApprovalDetails({ thread, card: { site, action, reason, values: 
       </div>
       <p className="approval-reason">{reason}</p>
       {command && (
-        <pre className="approval-command" dir="ltr">
+        <Verbatim className="approval-command" dir="ltr">
           {command.value}
-        </pre>
+        </Verbatim>
       )}
       {values.length > 0 && (
         <table className="approval-values" aria-label={site ? "What would be submitted" : "Details"}>

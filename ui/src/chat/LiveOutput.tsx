@@ -1,4 +1,5 @@
 import { useLayoutEffect, useRef } from "react";
+import { Verbatim } from "../controls/Verbatim";
 import type { ThreadId } from "../generated/protocol";
 import { useMirror } from "../state/stores";
 import { asOnATerminal } from "./terminal";
@@ -19,7 +20,7 @@ export function LiveOutput({ thread }: { thread: ThreadId }) {
   if (!output) return null;
   return (
     <div className="work-body step-detail" aria-live="off">
-      <pre
+      <Verbatim
         ref={box}
         className="live-output"
         onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) => {
@@ -27,7 +28,7 @@ export function LiveOutput({ thread }: { thread: ThreadId }) {
         }}
       >
         {asOnATerminal(output)}
-      </pre>
+      </Verbatim>
     </div>
   );
 }

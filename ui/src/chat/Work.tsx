@@ -12,6 +12,7 @@ import {
 } from "lucide-react";
 import { memo, type ReactNode, useState } from "react";
 import { Button } from "../controls/Button";
+import { Verbatim } from "../controls/Verbatim";
 import type { ThreadId } from "../generated/protocol";
 import { Checklist } from "../plan/Checklist";
 import { browserOf } from "../state/browsers";
@@ -94,7 +95,7 @@ const NoteItem = memo(function NoteItem({ topic, subject, detail }: Note) {
     >
       {typeof detail === "string" ? (
         <div className="step-detail">
-          <pre>{detail || "There are no notes."}</pre>
+          <Verbatim>{detail || "There are no notes."}</Verbatim>
         </div>
       ) : (
         <Checklist plan={detail} />
@@ -129,17 +130,17 @@ const StepItem = memo(function StepItem(step: Step & Worker) {
       <dl className="step-detail">
         {call && (
           <Detail term="Arguments" aside={call.name}>
-            <pre>{indented(call.arguments)}</pre>
+            <Verbatim>{indented(call.arguments)}</Verbatim>
           </Detail>
         )}
         {result && (
           <Detail term="Result">
-            <pre>{result}</pre>
+            <Verbatim>{result}</Verbatim>
           </Detail>
         )}
         {advice?.length ? (
           <Detail term="Errand’s advice to the model">
-            <pre>{advice.join("\n\n")}</pre>
+            <Verbatim>{advice.join("\n\n")}</Verbatim>
           </Detail>
         ) : null}
         {image && (

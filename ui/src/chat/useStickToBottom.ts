@@ -31,13 +31,14 @@ export function useStickToBottom(turn: number | undefined) {
   useLayoutEffect(() => {
     const element = scroller.current;
     if (!element || !content.current) return;
-    let lastTop = element.scrollTop;
+    const size = () => `${element.clientWidth} ${element.clientHeight}`;
+    let [lastTop, lastSize] = [element.scrollTop, size()];
 
-    // Only moving up lets go: content that grows also leaves the end, but is to be followed.
+    // Only moving up lets go: content that grows, or a window that is resized, also leaves the end.
     const track = () => {
       if (element.scrollHeight - element.scrollTop - element.clientHeight <= SLACK) follow(true);
-      else if (element.scrollTop < lastTop) follow(false);
-      lastTop = element.scrollTop;
+      else if (element.scrollTop < lastTop && size() === lastSize) follow(false);
+      [lastTop, lastSize] = [element.scrollTop, size()];
     };
     const observer = new ResizeObserver(() => {
       track();

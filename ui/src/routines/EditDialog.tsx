@@ -17,7 +17,7 @@ export function EditDialog({
   const [text, setText] = useState(saved);
   const field = useRef<HTMLTextAreaElement>(null);
   const saving = useAttempt();
-  const error = saving.error ?? (text === saved ? (fault ?? undefined) : undefined);
+  const error = saving.error ?? (saving.busy ? undefined : (fault ?? undefined));
   const cause = error?.cause ?? "";
 
   useEffect(() => {

@@ -16,7 +16,7 @@ import {
   Wrench,
 } from "lucide-react";
 import { Tabs } from "radix-ui";
-import { type FormEvent, type ReactNode, type SubmitEvent, useLayoutEffect, useState } from "react";
+import { type FormEvent, type ReactNode, type SubmitEvent, useEffect, useLayoutEffect, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { Button } from "../controls/Button";
 import { Dialog } from "../controls/Dialog";
@@ -111,12 +111,16 @@ export function SettingsDialog({ view, initialSection }: { view: SettingsView; i
     },
   };
 
+  // The dialog gives the focus to the list before that knows its tabs, and so cannot pass it on.
+  const sections = useRef<HTMLDivElement>(null);
+  useEffect(() => sections.current?.querySelector<HTMLElement>("[aria-selected=true]")?.focus(), []);
+
   return (
     <Dialog label="Settings" className="settings" onClose={close}>
       <Tabs.Root className="settings-layout" orientation="vertical" value={section} onValueChange={setSection}>
         <div className="settings-side">
           <h2>Settings</h2>
-          <Tabs.List aria-label="Sections">
+          <Tabs.List ref={sections} aria-label="Sections">
             {SECTIONS.map(({ id, name, icon: Icon }) => (
               <Tabs.Trigger key={id} value={id}>
                 <Icon /> {name}

@@ -100,7 +100,7 @@ function fitted({ columns, first_rows }: SheetPreview): Column[] {
   const measure = (text: string) => ruler.measureText(text.slice(0, 100).replace(/\d/g, "0")).width;
   return columns.map((column, index) => {
     const place = index + 1;
-    const longest = first_rows.map((row) => row[place] ?? "").sort((a, b) => b.length - a.length);
+    const longest = [...new Set(first_rows.map((row) => row[place] ?? ""))].sort((a, b) => b.length - a.length);
     // Numbers tend to grow down a table, and one that is cut short misleads.
     const samples = longest.slice(0, 5).map((text) => (/\d$/.test(text) ? `${text}000` : text));
     const needed = Math.ceil(Math.max(...[column.name, ...samples].map(measure))) + PADDING;

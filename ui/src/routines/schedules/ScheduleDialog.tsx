@@ -100,7 +100,7 @@ function TimingFields({ form: { every, minute, time, days, day, expression, time
             onValueChange={(chosen) => change({ days: chosen.map(Number) })}
           >
             {DAYS.map((name, index) => (
-              <ToggleGroup.Item key={name} value={String(index + 1)} aria-label={name}>
+              <ToggleGroup.Item key={name} value={String(index + 1)} title={name}>
                 {name.slice(0, 3)}
               </ToggleGroup.Item>
             ))}
