@@ -8,12 +8,12 @@ use serde_json::json;
 use crate::harness::App;
 use crate::routines::schedules::import;
 
-async fn open() -> (Home, App) {
+async fn open(amount: &str) -> (Home, App) {
     let home = Home::new();
     let parameters = json!([
         {"name": "order_number", "default": "A1"},
         {"name": "due", "default": "today", "date_format": "%Y-%m-%d"},
-        {"name": "amount", "default": "12.50"},
+        {"name": "amount", "default": amount},
     ]);
     let url = "http://shop.localhost/?o={order_number}&d={due}&a={amount}";
     import(&home, parameters, json!([{"do": "open", "url": url}])).await;
@@ -30,7 +30,7 @@ async fn read(app: &App, path: &std::path::Path) -> Result<String, Error> {
 
 #[tokio::test]
 async fn every_spelling_gives_the_same_rows() {
-    let (home, app) = open().await;
+    let (home, app) = open("12.50").await;
     let (path, expected) = (home.folder().join("rows.csv"), "007|2027-02-01|1234.50 B,2|2027-01-31|3");
     for text in [
         "order_number,due,amount\n007,2027-02-01,1234.50\n\"B,2\",2027-01-31,3\n",
@@ -57,8 +57,20 @@ async fn every_spelling_gives_the_same_rows() {
 }
 
 #[tokio::test]
+async fn a_whole_number_stays_whole_and_its_point_is_not_guessed_at() {
+    let (home, app) = open("2").await;
+    let path = home.folder().join("rows.csv");
+    std::fs::write(&path, "order_number;due;amount\nA;2027-01-31;12.0\nB;2027-01-31;1.5").unwrap();
+    assert_eq!(read(&app, &path).await.unwrap(), "A|2027-01-31|12 B|2027-01-31|1.5");
+    std::fs::write(&path, "order_number;due;amount\nA;today;2\nB;today;1.500").unwrap();
+    let refusal = read(&app, &path).await.unwrap_err().cause;
+    assert_eq!(refusal, "Row 3 has \"1.500\" for amount, which may have decimals or thousands.");
+    app.quit().await;
+}
+
+#[tokio::test]
 async fn a_file_that_does_not_fit_is_refused_with_its_fault_named() {
-    let (home, app) = open().await;
+    let (home, app) = open("12.50").await;
     let (path, rows) = (home.folder().join("rows.csv"), |rows: &str| format!("order_number;due;amount\n{rows}"));
     for (text, cause) in [
         (

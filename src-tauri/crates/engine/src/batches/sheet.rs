@@ -178,9 +178,15 @@ fn column(parameter: &ParameterInfo, lines: &Lines, place: usize, is_workbook: b
         // Cells that are all written as the recorded value was mean what that meant.
         let mark = default.chars().find(|c| !c.is_ascii_digit() && *c != '-');
         let as_recorded = |cell: &&str| !cell.contains(if mark == Some(',') { '.' } else { ',' });
-        let assumed = if is_workbook { Some('.') } else { cells.iter().all(as_recorded).then(|| mark.unwrap_or('.')) };
+        let assumed = if is_workbook { Some('.') } else { mark.filter(|_| cells.iter().all(as_recorded)) };
         let next_step = "Write numbers one way, with nothing between the thousands.";
-        (plain_numbers(&cells, assumed, mark), "may have decimals or thousands", next_step)
+        // Many programs save a whole number as 2.0, which a field for whole numbers refuses.
+        let whole = |number: String| match number.split_once(['.', ',']) {
+            Some((whole, decimals)) if mark.is_none() && decimals.bytes().all(|c| c == b'0') => whole.to_owned(),
+            _ => number,
+        };
+        let numbers = plain_numbers(&cells, assumed, mark).map(|numbers| numbers.into_iter().map(whole).collect());
+        (numbers, "may have decimals or thousands", next_step)
     } else {
         return Ok(cells.iter().map(|cell| cell.replace("\r\n", "\n")).collect());
     };
