@@ -119,8 +119,10 @@ impl Context {
             }
         }
         let turn = self.turn(Need::Tab).await?;
-        let jpeg = turn.picture(None, turn.screen(), |_| ()).await;
-        session().and(jpeg)
+        let (jpeg, secrets) = turn.capture_with_secrets(THUMBNAIL_QUALITY, None).await?;
+        let (screen, _) = (turn.screen(), session()?);
+        drop(turn);
+        if secrets.is_empty() { Ok(jpeg) } else { masked(jpeg, secrets, screen, screen, |_| ()).await }
     }
 
     /// The screen with a frame around the element that was examined last, for the person who is to approve it.
@@ -158,20 +160,34 @@ impl Turn<'_> {
         region: Rect,
         mark: impl FnOnce(&mut RgbImage) + Send + 'static,
     ) -> Result<Vec<u8>> {
-        // They are found on both sides of the capture, since the page may move in between.
-        let mut secrets = self.secret_boxes().await?;
-        let captured = self.guard(&self.tab, self.patience * 2, capture(&self.session()?, 92, page)).await?;
-        secrets.extend(self.secret_boxes().await?);
-        let size = page.unwrap_or(self.screen());
-        let drawn = tokio::task::spawn_blocking(move || {
-            draw(&captured, size, region, |picture| {
-                marks::black_out(picture, &secrets);
-                mark(picture);
-            })
-        });
-        let unreadable = |error: &dyn std::error::Error| Error::Protocol(format!("unreadable screenshot: {error}"));
-        drawn.await.map_err(|error| unreadable(&error))?.map_err(|error| unreadable(&error))
+        let (captured, secrets) = self.capture_with_secrets(92, page).await?;
+        masked(captured, secrets, page.unwrap_or(self.screen()), region, mark).await
     }
+
+    /// They are found on both sides of the capture, since the page may move in between.
+    async fn capture_with_secrets(&self, quality: i64, page: Option<Rect>) -> Result<(Vec<u8>, Vec<Rect>)> {
+        let mut secrets = self.secret_boxes().await?;
+        let captured = self.guard(&self.tab, self.patience * 2, capture(&self.session()?, quality, page)).await?;
+        secrets.extend(self.secret_boxes().await?);
+        Ok((captured, secrets))
+    }
+}
+
+async fn masked(
+    jpeg: Vec<u8>,
+    secrets: Vec<Rect>,
+    size: Rect,
+    region: Rect,
+    mark: impl FnOnce(&mut RgbImage) + Send + 'static,
+) -> Result<Vec<u8>> {
+    let drawn = tokio::task::spawn_blocking(move || {
+        draw(&jpeg, size, region, |picture| {
+            marks::black_out(picture, &secrets);
+            mark(picture);
+        })
+    });
+    let unreadable = |error: &dyn std::error::Error| Error::Protocol(format!("unreadable screenshot: {error}"));
+    drawn.await.map_err(|error| unreadable(&error))?.map_err(|error| unreadable(&error))
 }
 
 /// A JPEG in device pixels, of the screen or of a region of the page.
