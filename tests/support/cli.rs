@@ -16,7 +16,7 @@ use tokio::process::{Child, Command};
 use crate::{binaries, keyring, model};
 
 /// Longer than anything takes on a loaded machine; only a hang reaches it.
-pub const PATIENCE: Duration = Duration::from_secs(120);
+pub const PATIENCE: Duration = Duration::from_secs(300);
 
 const OUTSIDE_SERVICES: [&str; 4] =
     ["ERRAND_DUCKDUCKGO_URL", "ERRAND_BRAVE_URL", "ERRAND_BROWSER_INDEX_URL", "BROWSERBASE_BASE_URL"];

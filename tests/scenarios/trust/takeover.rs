@@ -146,7 +146,7 @@ async fn the_person_has_mouse_drag_wheel_dropdowns_dialogs_address_and_tabs() {
            <body style="height: 3000px" onscroll="done('scrolled'); onscroll = null">
            <iframe style="top: 0" src="{}/size"></iframe><div style="top: 100px" draggable=true>Card</div>
            <div style="top: 200px" ondragover="event.preventDefault()" ondrop="done('dropped')">Pile</div>
-           <button style="top: 300px" onclick="done(prompt('Name?'))">Ask</button><a style="top: 400px" href=/inbox target=_blank>Inbox</a>"#,
+           <button style="top: 300px" onclick="done(prompt('Name?'))">Ask</button><a style="top: 400px" href=/letters target=_blank>Letters</a>"#,
         world.site.at("pay.test")
     );
     world.show("shop.test", &page).await;
@@ -174,8 +174,10 @@ async fn the_person_has_mouse_drag_wheel_dropdowns_dialogs_address_and_tabs() {
     world.input(BrowserInput::AnswerDialog { accept: true, text: Some("Ada".into()) }).await;
     assert_eq!(world.site.take_reported().await, ["Ada"]);
 
+    world.site.page("letters", "<body onload=\"done('opened')\">");
     world.click_at(20.0, 410.0).await;
-    assert_eq!(world.arrives_at("/inbox").await.tabs.len(), 2);
+    assert_eq!(world.site.take_reported().await, ["opened"]);
+    assert_eq!(world.arrives_at("/letters").await.tabs.len(), 2);
     for address in [world.site.at("bad.test"), "file:///etc/hostname".to_owned(), "two words".to_owned()] {
         world
             .app
@@ -186,11 +188,11 @@ async fn the_person_has_mouse_drag_wheel_dropdowns_dialogs_address_and_tabs() {
     world.input(BrowserInput::Navigate { address: local }).await;
     assert_eq!(world.site.take_reported().await, ["loaded"]);
     world.input(BrowserInput::Back).await;
-    world.arrives_at("/inbox").await;
+    world.arrives_at("/letters").await;
     world.input(BrowserInput::NewTab).await;
     world.input(BrowserInput::CloseTab { index: 0 }).await;
     world.input(BrowserInput::SelectTab { index: 0 }).await;
-    assert_eq!(world.arrives_at("/inbox").await.tabs.len(), 2);
+    assert_eq!(world.arrives_at("/letters").await.tabs.len(), 2);
     world.finish().await;
 }
 

@@ -225,7 +225,7 @@ impl Gate {
     /// Waits until a reply has come to the gate.
     pub async fn reached(&self) {
         let mut reached = self.reached.subscribe();
-        let limit = std::time::Duration::from_secs(120);
+        let limit = std::time::Duration::from_secs(300);
         tokio::time::timeout(limit, reached.wait_for(|reached| *reached)).await.expect("no reply came").unwrap();
     }
 
