@@ -249,6 +249,23 @@ impl Inner {
 
     /// Opens an empty tab and makes it the current one.
     pub(crate) async fn open_tab(&self) -> Result<()> {
+        match self.try_new_tab().await {
+            // What ended a page's process, such as a lack of memory, may have ended the spare one that this tab got.
+            Err(Error::PageChanged) => self.try_new_tab().await,
+            opened => opened,
+        }
+    }
+
+    pub(crate) fn close_tab(&self, id: &str) {
+        self.update(|state| {
+            if let (Some(link), Some(tab)) = (&state.link, state.tab(id)) {
+                link.dismiss(tab);
+            }
+            state.remove_tab(id);
+        });
+    }
+
+    async fn try_new_tab(&self) -> Result<()> {
         let (root, browser_context_id) = self.link()?;
         let target = CreateTargetParams { browser_context_id, ..CreateTargetParams::new("about:blank") };
         let id: String = root.send(target).await?.target_id.into();
@@ -260,9 +277,8 @@ impl Inner {
             let session = self.until(|state| state.tab(&id).map(|tab| tab.session.clone())).await;
             session.send(GetIsolateIdParams {}).await
         };
-        tokio::time::timeout(self.browser.options().navigation_timeout, set_up)
-            .await
-            .map_err(|_| Error::Unresponsive)??;
+        let answer = tokio::time::timeout(self.browser.options().navigation_timeout, set_up).await;
+        answer.map_err(|_| Error::Unresponsive)?.inspect_err(|_| self.close_tab(&id))?;
         self.update(|state| state.select(&id));
         Ok(())
     }

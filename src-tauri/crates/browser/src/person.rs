@@ -222,7 +222,7 @@ impl Context {
                 if turn.inner.read(|state| state.tabs.len() == 1) {
                     turn.add_tab().await?;
                 }
-                turn.close_tab(&id);
+                turn.inner.close_tab(&id);
             }
         }
         Ok(None)

@@ -79,17 +79,8 @@ impl Turn<'_> {
         if let Err(error) = self.inner.open_tab().await {
             return error;
         }
-        self.close_tab(&self.tab);
+        self.inner.close_tab(&self.tab);
         if health == Health::Crashed { Error::Crashed(url) } else { Error::Hung(url) }
-    }
-
-    pub(crate) fn close_tab(&self, id: &str) {
-        self.inner.update(|state| {
-            if let (Some(link), Some(tab)) = (&state.link, state.tab(id)) {
-                link.dismiss(tab);
-            }
-            state.remove_tab(id);
-        });
     }
 
     /// Waits until the main frame has its next document, or will get none, or a dialog opens.

@@ -66,7 +66,7 @@ impl Context {
             let remark = "That tab is the person's own, so it was left open and is no longer listed.";
             turn.memory.notices.push(Notice::Message(remark.to_owned()));
         }
-        turn.close_tab(&id);
+        turn.inner.close_tab(&id);
         turn.show().await
     }
 }
