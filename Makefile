@@ -46,7 +46,7 @@ lint: setup-tests $(TEST_PACKAGES) $(UI) $(RUFF) $(MYPY)
 	cd ui && npm run lint && npm run typecheck
 	$(RUFF) format --check $(PYTHON_FOLDERS) && $(RUFF) check $(PYTHON_FOLDERS)
 	$(MYPY) --config-file tests/eval/mypy.ini
-	$(WITH_CLIPPY) cargo build --locked --workspace --all-targets
+	$(WITH_CLIPPY) cargo build --locked --workspace --bins --tests --examples
 
 # Rewrites ui/src/generated/ from the protocol crate.
 types: setup

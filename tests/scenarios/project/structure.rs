@@ -74,6 +74,16 @@ fn every_rust_file_starts_with_a_module_doc() {
     assert!(!sources.is_empty() && undocumented.is_empty(), "{undocumented:#?}");
 }
 
+/// A crate with no unit tests turns them off, which saves compiling it a second time.
+#[test]
+fn no_unit_test_is_turned_off() {
+    for target in metadata().workspace_packages().iter().flat_map(|package| &package.targets) {
+        let sources = files(target.src_path.parent().unwrap().as_ref(), &["rs"]);
+        let is_off = (target.is_lib() || target.is_bin()) && !target.test;
+        assert!(!is_off || !sources.iter().any(|path| read(path).contains("#[test]")), "{}", target.name);
+    }
+}
+
 /// Limited to this platform, so that no other platform's packages are fetched.
 fn metadata() -> Metadata {
     let rustc = std::process::Command::new("rustc").args(["--print", "host-tuple"]).output().unwrap();
