@@ -118,13 +118,16 @@ impl Window {
 
     /// The element, if it is on show and nothing is sliding into place. A click on a moving control may miss it.
     async fn at_rest(&self, place: Locator<'_>) -> Option<Element> {
-        let script = "const [element, done] = arguments, box = () => JSON.stringify(element.getBoundingClientRect());
+        let script = "const [element] = arguments;
             const ends = animation => animation.effect.getComputedTiming().endTime !== Infinity;
             document.getAnimations().filter(ends).forEach(animation => animation.finish());
-            const before = box();
-            setTimeout(() => done(box() === before && (element.closest('select') ?? element).checkVisibility()), 40);";
+            return [...(element.closest('select') ?? element).getClientRects()].map(box => [box.x, box.y]);";
         let element = self.client.find(place).await.ok()?;
-        (self.client.execute_async(script, vec![json!(element)]).await.ok()? == true).then_some(element)
+        let boxes = async || self.client.execute(script, vec![json!(element)]).await.ok();
+        let before = boxes().await.filter(|boxes| *boxes != json!([]))?;
+        // A preview's frame has no timers of its own.
+        tokio::time::sleep(Duration::from_millis(40)).await;
+        (boxes().await? == before).then_some(element)
     }
 
     async fn expect<T>(&self, what: &str, mut probe: impl AsyncFnMut() -> Option<T>) -> T {

@@ -216,7 +216,7 @@ impl Vocabulary {
             .iter()
             .any(|term| rows::texts(row).any(|text| mentions(text, &term.value)) && is_alone_in(&term.value));
         match row.iter().find_map(said_of) {
-            _ if known => {}
+            _ if known && !self.cells_with_terms(row).is_empty() => {}
             Some((title, said)) => drop(self.add(&title, &said)),
             None => {
                 let identity = rows::identity(row);
