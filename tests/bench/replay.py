@@ -24,8 +24,8 @@ KINDS = [
 
 def errand(url: str) -> Script:
     view = yield "browser_navigate", {"url": url}
-    for desk in range(1, DESKS + 1):
-        yield "browser_type", {"target": ref_of(view, "Note"), "text": f"Checked {desk}"}
+    for _ in range(DESKS):
+        yield "browser_type", {"target": ref_of(view, "Note"), "text": "Checked"}
         yield "browser_select_option", {"target": ref_of(view, "Priority"), "values": ["Urgent"]}
         yield "browser_click", {"target": ref_of(view, "Sort")}
         yield "browser_click", {"target": ref_of(view.partition("Order 1003")[2], "Flag")}
