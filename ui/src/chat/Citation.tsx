@@ -21,7 +21,7 @@ export function Citation({ number, broken }: { number: number; broken: boolean }
       </Popover.Trigger>
       <Popover.Portal>
         <Popover.Content
-          className="passage"
+          className="passage floating"
           aria-label={name}
           sideOffset={6}
           collisionPadding={12}

@@ -31,7 +31,7 @@ export function Meter({ run, thread, working }: Spending & { working: boolean })
         {brief}
       </Popover.Trigger>
       <Popover.Portal>
-        <Popover.Content className="meter-detail" aria-label="This run" align="start" sideOffset={8}>
+        <Popover.Content className="meter-detail floating" aria-label="This run" align="start" sideOffset={8}>
           <h3>This run</h3>
           <dl>
             <Gauge name="Steps" used={steps} limit={routine ? undefined : limits?.steps} format={exact.format} />

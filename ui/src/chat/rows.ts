@@ -29,7 +29,7 @@ export type Row =
   | RoutineRow
   | HandOverRow;
 
-export interface TaskRow {
+interface TaskRow {
   kind: "task";
   seq: number;
   text: string;
@@ -90,7 +90,7 @@ export interface Note {
   detail: string | Todo[];
 }
 
-export interface FileRow {
+interface FileRow {
   kind: "file";
   seq: number;
   file: FileInfo;
@@ -108,13 +108,13 @@ export interface QuestionRow {
   plan?: Todo[];
 }
 
-export interface HandBackRow {
+interface HandBackRow {
   kind: "handed_back";
   seq: number;
 }
 
 /** Subagents that were given their tasks together. */
-export interface CrewRow {
+interface CrewRow {
   kind: "crew";
   seq: number;
   jobs: Job[];
@@ -135,14 +135,14 @@ export interface Job {
   error?: ErrandError;
 }
 
-export interface AttemptRow {
+interface AttemptRow {
   kind: "attempt";
   seq: number;
   attempt: number;
   of: number;
 }
 
-export interface ReviewRow {
+interface ReviewRow {
   kind: "review";
   seq: number;
   review: Review;

@@ -3,12 +3,12 @@
 import type { Entry, Limits, Usage } from "../generated/protocol";
 import { ROUTINE_MODEL } from "./replay";
 
-export interface Spent extends Required<Usage> {
+interface Spent extends Required<Usage> {
   /** Some call had no price, so `cost` is only a part of the whole. */
   unpriced: boolean;
 }
 
-export interface RunSpent extends Spent {
+interface RunSpent extends Spent {
   limits?: Limits;
   steps: number;
   /** The run is a routine's, which by itself uses no model. */

@@ -1,10 +1,11 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { ChevronRight, Folder, FolderOpen } from "lucide-react";
 import { type KeyboardEvent, useEffect, useId, useMemo, useRef, useState } from "react";
+import { counted } from "../controls/formats";
 import type { FileInfo, ThreadId } from "../generated/protocol";
 import { showPreview } from "../state/side";
 import { FileIcon } from "./FileIcon";
-import { counted, sizeInWords } from "./names";
+import { sizeInWords } from "./names";
 import { Failed, Loading, Placeholder } from "./Placeholder";
 import { type TreeRow, treeRows } from "./tree";
 import { useFileList } from "./useFileList";

@@ -1,8 +1,9 @@
 import { useState } from "react";
 import { Button } from "../controls/Button";
 import { ErrorNote } from "../controls/ErrorNote";
+import { day } from "../controls/formats";
 import type { SignIn } from "../generated/protocol";
-import { day, Group, Item } from "../settings/Group";
+import { Group, Item } from "../settings/Group";
 import { changeAccounts } from "../state/actions";
 import { useAttempt } from "../state/useAttempt";
 

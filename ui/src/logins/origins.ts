@@ -10,7 +10,7 @@ export function isUnprotected(origin: string): boolean {
   return protocol === "http:" && !LOCAL_HOST.test(hostname);
 }
 
-export interface SiteLogins {
+interface SiteLogins {
   site: string;
   logins: Login[];
 }

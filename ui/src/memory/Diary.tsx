@@ -2,8 +2,9 @@ import { useState } from "react";
 import { Button } from "../controls/Button";
 import { ConfirmDialog } from "../controls/ConfirmDialog";
 import { ErrorNote } from "../controls/ErrorNote";
+import { day } from "../controls/formats";
 import type { DiaryEntry } from "../generated/protocol";
-import { day, Group } from "../settings/Group";
+import { Group } from "../settings/Group";
 import { askMemory, useMemory } from "./useMemory";
 
 const PAGE = 10;

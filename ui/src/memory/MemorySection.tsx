@@ -2,7 +2,7 @@ import { CopyButton } from "../controls/CopyButton";
 import { ErrorNote } from "../controls/ErrorNote";
 import { SwitchField } from "../controls/fields";
 import { Group } from "../settings/Group";
-import type { SectionProps } from "../settings/sections";
+import type { SectionProps } from "../settings/section";
 import { Diary } from "./Diary";
 import { Notes } from "./Notes";
 import { ProposalList } from "./ProposalList";

@@ -3,7 +3,7 @@ import { Button } from "../controls/Button";
 import { ErrorNote } from "../controls/ErrorNote";
 import { FormDialog } from "../controls/FormDialog";
 import { NumberField } from "../controls/fields";
-import { counted } from "../files/names";
+import { counted } from "../controls/formats";
 import type { RoutineInfo } from "../generated/protocol";
 import { useAttempt } from "../state/useAttempt";
 import { Part } from "./parts";

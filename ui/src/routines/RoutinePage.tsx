@@ -47,7 +47,7 @@ export function RoutinePage({ name }: { name: string }) {
           <Ellipsis />
         </DropdownMenu.Trigger>
         <DropdownMenu.Portal>
-          <DropdownMenu.Content className="menu" align="end" sideOffset={6}>
+          <DropdownMenu.Content className="menu floating" align="end" sideOffset={6}>
             <DropdownMenu.Item className="menu-item" onSelect={() => setDialog("edit")}>
               <FilePen /> Edit the file
             </DropdownMenu.Item>

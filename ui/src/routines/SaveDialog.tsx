@@ -6,7 +6,7 @@ import { Button } from "../controls/Button";
 import { ErrorNote } from "../controls/ErrorNote";
 import { FormDialog } from "../controls/FormDialog";
 import { Choices, TextField } from "../controls/fields";
-import { counted } from "../files/names";
+import { counted } from "../controls/formats";
 import { Loading } from "../files/Placeholder";
 import type { Repetition, RoutineDraft, ThreadId } from "../generated/protocol";
 import { execute } from "../host/commands";
@@ -25,7 +25,7 @@ import "./SaveDialog.css";
 export function SaveOffer({ thread }: { thread: ThreadId }) {
   const [open, setOpen] = useState(false);
   return (
-    <div className="save-offer button-row">
+    <div className="button-row">
       <Button icon={Route} onClick={() => setOpen(true)}>
         Save as routine
       </Button>

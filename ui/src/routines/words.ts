@@ -1,6 +1,6 @@
 // How routines, their names and their times are put into words.
 
-import { counted } from "../files/names";
+import { counted, day } from "../controls/formats";
 import type { Consequence, RoutineResult, Trigger, Watch } from "../generated/protocol";
 
 export const MOST_NAME = 60;
@@ -61,13 +61,12 @@ export function watchInWords({ value, condition }: Watch): string {
 
 const timeOfDay = new Intl.DateTimeFormat("en", { hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
 const thisYear = new Intl.DateTimeFormat("en", { month: "short", day: "numeric" });
-const otherYear = new Intl.DateTimeFormat("en", { dateStyle: "medium" });
 
 /** Such as "tomorrow at 09:00", by the local calendar. */
 export function momentInWords(at: number, now = new Date()): string {
   const then = new Date(at);
   const dayOf = (date: Date) => Date.UTC(date.getFullYear(), date.getMonth(), date.getDate()) / 86_400_000;
   const near = ["yesterday", "today", "tomorrow"][dayOf(then) - dayOf(now) + 1];
-  const day = near ?? (then.getFullYear() === now.getFullYear() ? thisYear : otherYear).format(then);
-  return `${day} at ${timeOfDay.format(then)}`;
+  const date = near ?? (then.getFullYear() === now.getFullYear() ? thisYear : day).format(then);
+  return `${date} at ${timeOfDay.format(then)}`;
 }

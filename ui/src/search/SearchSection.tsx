@@ -4,7 +4,7 @@ import { ErrorNote } from "../controls/ErrorNote";
 import { Choices, TextField } from "../controls/fields";
 import type { SearchService } from "../generated/protocol";
 import { execute } from "../host/commands";
-import type { SectionProps } from "../settings/sections";
+import type { SectionProps } from "../settings/section";
 import { useAttempt } from "../state/useAttempt";
 
 const SERVICES: { value: SearchService; label: string; hint: string }[] = [

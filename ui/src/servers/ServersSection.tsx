@@ -1,10 +1,13 @@
 import { ChevronRight, Plus } from "lucide-react";
 import { useState } from "react";
 import { Button } from "../controls/Button";
+import { CodeDialog } from "../controls/CodeDialog";
 import { ConfirmDialog } from "../controls/ConfirmDialog";
+import { counted } from "../controls/formats";
 import type { ServerInfo, ServerState, ServersRequest, ServersView } from "../generated/protocol";
 import { execute } from "../host/commands";
-import { CodeDialog, OnSwitch, useView } from "../skills/parts";
+import { OnSwitch } from "../settings/OnSwitch";
+import { useView } from "../settings/useView";
 import { useAttempt } from "../state/useAttempt";
 import "./ServersSection.css";
 
@@ -118,7 +121,7 @@ function Tools({ server: { tools, tools_left_out, state } }: { server: ServerInf
     <details className="server-tools">
       <summary>
         <ChevronRight />
-        {tools.length} {tools.length === 1 ? "tool" : "tools"}
+        {counted(tools.length, "tool")}
         {tools_left_out > 0 && `, and ${tools_left_out} more that are past the limit`}
       </summary>
       <dl>

@@ -4,7 +4,7 @@ import { BrowserDownload } from "./BrowserDownload";
 import { overriddenBy } from "./overrides";
 import { Browserbase, RunningBrowsers } from "./RemoteBrowsers";
 import { SelectRow } from "./SelectRow";
-import type { SectionProps } from "./sections";
+import type { SectionProps } from "./section";
 
 const SOURCES: [BrowserSource, string][] = [
   ["own", "Errand’s own"],

@@ -3,7 +3,7 @@ import { Button } from "../controls/Button";
 import { ErrorNote } from "../controls/ErrorNote";
 import { chooseFolder } from "../host/files";
 import { useAttempt } from "../state/useAttempt";
-import type { SectionProps } from "./sections";
+import type { SectionProps } from "./section";
 
 export function FilesSection({ draft: { output_folder }, change }: SectionProps) {
   const { run, busy, error } = useAttempt();

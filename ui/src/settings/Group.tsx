@@ -26,5 +26,3 @@ export function Item({ name, detail, children }: { name: string; detail?: string
     </li>
   );
 }
-
-export const day = new Intl.DateTimeFormat("en", { dateStyle: "medium" });

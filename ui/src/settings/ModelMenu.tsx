@@ -21,7 +21,13 @@ interface ModelMenuProps {
 /** A popover that chooses a model from any service that is set up. In a portal it would be behind Settings. */
 export function ModelMenu({ label, align, children, ...choosing }: ModelMenuProps) {
   return (
-    <Popover.Content className="model-menu" aria-label={label} align={align} sideOffset={6} collisionPadding={12}>
+    <Popover.Content
+      className="model-menu floating"
+      aria-label={label}
+      align={align}
+      sideOffset={6}
+      collisionPadding={12}
+    >
       <Models {...choosing} />
       {children}
     </Popover.Content>

@@ -1,10 +1,11 @@
 import { useCallback, useEffect, useState } from "react";
 import { Button } from "../controls/Button";
 import { ErrorNote } from "../controls/ErrorNote";
+import { day } from "../controls/formats";
 import type { Permission, Permit } from "../generated/protocol";
 import { execute } from "../host/commands";
 import { useAttempt } from "../state/useAttempt";
-import { day, Group, Item } from "./Group";
+import { Group, Item } from "./Group";
 
 const list = () => execute({ type: "list_permissions" });
 

@@ -1,7 +1,7 @@
 import { LinesField } from "../controls/fields";
 import { GuardedField } from "./GuardedField";
 import { overriddenBy } from "./overrides";
-import type { SectionProps } from "./sections";
+import type { SectionProps } from "./section";
 
 const EXAMPLE = "http://name:password@proxy.example:3128";
 const KEPT = "Its password is in your system keyring.";

@@ -1,6 +1,6 @@
 import { NumberField, SwitchField } from "../controls/fields";
 import { MOST_ATTEMPTS } from "../state/modes";
-import type { SectionProps } from "./sections";
+import type { SectionProps } from "./section";
 
 export function RunsSection({ draft, change }: SectionProps) {
   return (

@@ -31,14 +31,18 @@ import { SkillsSection } from "../skills/SkillsSection";
 import { saveSettings } from "../state/actions";
 import { type SettingsSection, useSession } from "../state/stores";
 import { useAttempt } from "../state/useAttempt";
+import { AppearanceSection } from "./AppearanceSection";
+import { ApprovalsSection } from "./ApprovalsSection";
 import { BrowserSection } from "./BrowserSection";
 import { savedConnection, withConnection } from "./Connection";
 import { FilesSection } from "./FilesSection";
+import { ModelSection } from "./ModelSection";
 import { ProxySection } from "./ProxySection";
 import { RunsSection } from "./RunsSection";
+import { SitesSection } from "./SitesSection";
 import { tidied } from "./safety";
-import { ApprovalsSection, SitesSection } from "./safetySections";
-import { AppearanceSection, ModelSection, type SectionProps, ToolsSection } from "./sections";
+import type { SectionProps } from "./section";
+import { ToolsSection } from "./ToolsSection";
 import "./SettingsDialog.css";
 
 interface Section {

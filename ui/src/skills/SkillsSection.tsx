@@ -1,14 +1,16 @@
 import { FileUp, FolderOpen, Plus } from "lucide-react";
 import { useState } from "react";
 import { Button } from "../controls/Button";
+import { CodeDialog } from "../controls/CodeDialog";
 import { ConfirmDialog } from "../controls/ConfirmDialog";
 import { ErrorNote } from "../controls/ErrorNote";
 import type { BrokenSkill, SkillInfo, SkillSource, SkillsRequest, SkillsView } from "../generated/protocol";
 import { execute } from "../host/commands";
 import { chooseFiles, chooseFolder } from "../host/files";
 import { Group } from "../settings/Group";
+import { OnSwitch } from "../settings/OnSwitch";
+import { useView } from "../settings/useView";
 import { useAttempt } from "../state/useAttempt";
-import { CodeDialog, OnSwitch, useView } from "./parts";
 
 /** A skill as the dialogs need it, broken or not. A new one has no id. */
 interface Subject {

@@ -13,7 +13,7 @@ export interface Mirror {
   browsers: Record<ThreadId, BrowserState>;
 }
 
-export interface Log {
+interface Log {
   thread: ThreadId;
   entries: Entry[];
   /** False while `entries` holds only what was announced since the thread was opened. */
@@ -21,7 +21,7 @@ export interface Log {
 }
 
 /** The model's reply so far, which is not in the log yet. */
-export interface PartialReply {
+interface PartialReply {
   text: string;
   reasoning: string;
   retry?: Extract<Event, { type: "retrying" }>;

@@ -77,7 +77,7 @@ export const ThreadRow = memo(function ThreadRow({ summary, open, tabStop }: Thr
         </DropdownMenu.Trigger>
         <DropdownMenu.Portal>
           <DropdownMenu.Content
-            className="menu"
+            className="menu floating"
             align="start"
             sideOffset={4}
             onCloseAutoFocus={(event) => document.activeElement !== document.body && event.preventDefault()}

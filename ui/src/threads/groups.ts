@@ -1,6 +1,6 @@
 import type { ThreadId, ThreadSummary } from "../generated/protocol";
 
-export interface ThreadGroup {
+interface ThreadGroup {
   name: "Today" | "Yesterday" | "Older";
   threads: ThreadSummary[];
 }

@@ -1,8 +1,8 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { Presentation } from "lucide-react";
 import { useRef } from "react";
+import { counted } from "../../controls/formats";
 import type { PreviewContent, SlidePreview } from "../../generated/protocol";
-import { counted } from "../names";
 import { Placeholder } from "../Placeholder";
 import { Frame } from "./Frame";
 import { useSize } from "./useSize";

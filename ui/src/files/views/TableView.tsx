@@ -1,9 +1,10 @@
 import { Table } from "lucide-react";
 import { Tabs } from "radix-ui";
 import { useMemo, useState } from "react";
+import { counted } from "../../controls/formats";
 import type { SheetPreview } from "../../generated/protocol";
 import type { ThreadFile } from "../../host/files";
-import { counted, extensionOf } from "../names";
+import { extensionOf } from "../names";
 import { Placeholder } from "../Placeholder";
 import { Grid, MOST_ROWS } from "./Grid";
 import "./TableView.css";

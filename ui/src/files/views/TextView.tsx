@@ -1,7 +1,8 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { type CSSProperties, memo, useMemo, useRef } from "react";
 import { CopyButton } from "../../controls/CopyButton";
-import { counted, extensionOf } from "../names";
+import { counted } from "../../controls/formats";
+import { extensionOf } from "../names";
 import { blocksOf, type Line } from "./lines";
 import "./TextView.css";
 

@@ -2,7 +2,7 @@
 
 import { common, createLowlight } from "lowlight";
 
-export interface Piece {
+interface Piece {
   text: string;
   /** The highlighter's class. */
   kind?: string;

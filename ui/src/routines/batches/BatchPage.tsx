@@ -5,7 +5,7 @@ import { useMemo, useState } from "react";
 import { Button, IconButton } from "../../controls/Button";
 import { ConfirmDialog } from "../../controls/ConfirmDialog";
 import { ErrorNote } from "../../controls/ErrorNote";
-import { counted } from "../../files/names";
+import { counted } from "../../controls/formats";
 import type { Batch, RowState } from "../../generated/protocol";
 import { openResults, showResults } from "../../host/files";
 import { openRoutines } from "../../state/actions";

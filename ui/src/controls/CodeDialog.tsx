@@ -1,49 +1,10 @@
-// What the pages for skills and for MCP servers share.
-
-import { Switch } from "radix-ui";
-import { type ReactNode, useCallback, useEffect, useState } from "react";
-import { Button } from "../controls/Button";
-import { Dialog } from "../controls/Dialog";
-import { ErrorNote } from "../controls/ErrorNote";
+import { type ReactNode, useState } from "react";
 import { useAttempt } from "../state/useAttempt";
-import "../controls/fields.css";
-import "../settings/Group.css";
-import "./parts.css";
-
-/** A view that every request answers with. `send` must keep its identity. */
-export function useView<Request, View>(send: (request: Request | { type: "read" }) => Promise<View>) {
-  const [view, setView] = useState<View>();
-  const { run, error } = useAttempt();
-  const load = useCallback(() => void run(send({ type: "read" }), setView), [run, send]);
-  useEffect(load, [load]);
-
-  async function change(request: Request): Promise<View> {
-    try {
-      const changed = await send(request);
-      setView(changed);
-      return changed;
-    } catch (thrown) {
-      // A request that failed may have been carried out in part.
-      load();
-      throw thrown;
-    }
-  }
-
-  const failure = error && (
-    <ErrorNote error={error}>
-      <Button onClick={load}>Try again</Button>
-    </ErrorNote>
-  );
-  return { view, change, failure };
-}
-
-export function OnSwitch({ name, on, onChange }: { name: string; on: boolean; onChange: (on: boolean) => void }) {
-  return (
-    <Switch.Root className="switch" aria-label={`Use ${name}`} checked={on} onCheckedChange={onChange}>
-      <Switch.Thumb className="switch-thumb" />
-    </Switch.Root>
-  );
-}
+import { Button } from "./Button";
+import { Dialog } from "./Dialog";
+import { ErrorNote } from "./ErrorNote";
+import "./fields.css";
+import "./CodeDialog.css";
 
 interface CodeDialogProps {
   heading: string;

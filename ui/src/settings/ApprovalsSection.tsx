@@ -2,11 +2,11 @@ import { Plus } from "lucide-react";
 import { useRef } from "react";
 import { flushSync } from "react-dom";
 import { Button } from "../controls/Button";
-import { Choices, LinesField, SwitchField } from "../controls/fields";
+import { Choices, SwitchField } from "../controls/fields";
 import type { AskRule } from "../generated/protocol";
 import { Group } from "./Group";
 import { Permissions } from "./Permissions";
-import type { SectionProps } from "./sections";
+import type { SectionProps } from "./section";
 
 export function ApprovalsSection({ draft, change }: SectionProps) {
   const { safety } = draft;
@@ -92,30 +92,5 @@ function AskRules({ rules, onChange }: { rules: AskRule[]; onChange: (rules: Ask
         </Button>
       </div>
     </Group>
-  );
-}
-
-export function SitesSection({ draft: { safety }, change }: SectionProps) {
-  return (
-    <>
-      <h3>Sites</h3>
-      <p className="hint">One site a line, with or without a port. A site covers its subdomains.</p>
-      <LinesField
-        label="Allowed sites"
-        hint="If you list any, no request goes anywhere else. Include those that serve their scripts and images."
-        placeholder="Empty: every site that is not blocked"
-        rows={7}
-        lines={safety.allowed_sites}
-        onChange={(allowed_sites) => change({ safety: { ...safety, allowed_sites } })}
-      />
-      <LinesField
-        label="Blocked sites"
-        hint="No request goes to these, not even from a redirect, a frame or a popup. No approval lifts this."
-        placeholder="Empty: no site is blocked"
-        rows={7}
-        lines={safety.blocked_sites}
-        onChange={(blocked_sites) => change({ safety: { ...safety, blocked_sites } })}
-      />
-    </>
   );
 }

@@ -1,21 +1,14 @@
 import { CircleCheck } from "lucide-react";
 import { Button } from "../controls/Button";
 import { ErrorNote } from "../controls/ErrorNote";
-import { Choices, NumberField, SwitchField } from "../controls/fields";
-import type { ModelSettings, Settings, SettingsView } from "../generated/protocol";
+import { NumberField, SwitchField } from "../controls/fields";
+import type { ModelSettings } from "../generated/protocol";
 import { useAttempt } from "../state/useAttempt";
-import { type Connection, ConnectionFields, testConnection } from "./Connection";
+import { ConnectionFields, testConnection } from "./Connection";
 import { ModelBehaviour } from "./ModelBehaviour";
 import { overriddenBy } from "./overrides";
 import { Prices } from "./Prices";
-
-export interface SectionProps {
-  view: SettingsView;
-  draft: Settings;
-  change: (change: Partial<Settings>) => void;
-  connection: Connection;
-  changeConnection: (change: Partial<Connection>) => void;
-}
+import type { SectionProps } from "./section";
 
 export function ModelSection({ view, draft: { model }, change, connection, changeConnection }: SectionProps) {
   const test = useAttempt();
@@ -85,70 +78,6 @@ export function ModelSection({ view, draft: { model }, change, connection, chang
           onChange={(vision) => set({ vision })}
         />
       </div>
-    </>
-  );
-}
-
-const GROUP_NAMES: Record<string, string> = {
-  files: "Working with files",
-  documents: "Making and changing documents",
-  shell: "Running commands",
-};
-
-export function ToolsSection({ view: { tools }, draft: { disabled_tools }, change }: SectionProps) {
-  const groups = [...new Set(tools.map((tool) => tool.group))];
-
-  function setEnabled(name: string, enabled: boolean) {
-    const others = disabled_tools.filter((disabled) => disabled !== name);
-    change({ disabled_tools: enabled ? others : [...others, name] });
-  }
-
-  return (
-    <>
-      <h3>Tools</h3>
-      <p className="hint">A tool that is off is neither offered to the model nor run.</p>
-      {groups.map((group) => (
-        <section key={group} className="tool-group">
-          <h4>{GROUP_NAMES[group] ?? inWords(group)}</h4>
-          {tools
-            .filter((tool) => tool.group === group)
-            .map(({ name, description }) => (
-              <SwitchField
-                key={name}
-                label={inWords(name)}
-                hint={description.replaceAll("`", "")}
-                checked={!disabled_tools.includes(name)}
-                onChange={(enabled) => setEnabled(name, enabled)}
-              />
-            ))}
-        </section>
-      ))}
-    </>
-  );
-}
-
-function inWords(identifier: string): string {
-  const words = identifier
-    .replace(/^browser_/, "")
-    .replaceAll("_", " ")
-    .replace("pdf", "PDF");
-  return words.charAt(0).toUpperCase() + words.slice(1);
-}
-
-export function AppearanceSection({ draft, change }: SectionProps) {
-  return (
-    <>
-      <h3>Appearance</h3>
-      <Choices
-        label="Theme"
-        value={draft.theme}
-        onChange={(theme) => change({ theme })}
-        options={[
-          { value: "system", label: "Match the system" },
-          { value: "light", label: "Light" },
-          { value: "dark", label: "Dark" },
-        ]}
-      />
     </>
   );
 }
