@@ -23,13 +23,12 @@ impl Window {
             "*[self::button or self::a or self::label or @role='menuitem'][not(@disabled or ancestor::*[@hidden])]";
         let named = format!("[@aria-label={name:?} or .//text()[normalize-space()={name:?}]]");
         let path = format!("(//{control}{named})[last()]");
-        let click = async || self.at_rest(Locator::XPath(&path)).await?.click().await.ok();
-        self.expect(&format!("a control named {name:?}"), click).await;
+        self.expect(&format!("a control named {name:?}"), async || self.try_click(Locator::XPath(&path)).await).await;
     }
 
     /// Clicks the middle of what the CSS selector `place` matches.
     pub async fn click_on(&self, place: &str) {
-        self.expect(place, async || self.at_rest(Locator::Css(place)).await?.click().await.ok()).await;
+        self.expect(place, async || self.try_click(Locator::Css(place)).await).await;
     }
 
     /// Replaces the text of the field with this label.
@@ -114,6 +113,22 @@ impl Window {
         let labelled = format!("[@aria-label={label:?} or @id=//label[normalize-space()={label:?}]/@for]");
         let path = format!("//*[self::input or self::textarea][not(ancestor::*[@hidden])]{labelled}");
         self.expect(&format!("a field labelled {label:?}"), async || self.at_rest(Locator::XPath(&path)).await).await
+    }
+
+    /// The driver aims first and presses later. If the control has moved between the two, the click is held back
+    /// from whatever took its place.
+    async fn try_click(&self, place: Locator<'_>) -> Option<()> {
+        let guard = "const element = arguments[0].closest('select') ?? arguments[0];
+            const aim = (window.aim = Object.assign(new AbortController(), {missed: false}));
+            addEventListener('click', event => {
+                aim.missed = !event.composedPath().includes(element);
+                if (aim.missed) event.preventDefault(), event.stopPropagation();
+            }, {capture: true, once: true, signal: aim.signal});";
+        let element = self.at_rest(place).await?;
+        self.client.execute(guard, vec![json!(element)]).await.ok()?;
+        let clicked = element.click().await.ok();
+        let missed = self.client.execute("aim.abort(); return aim.missed", vec![]).await;
+        clicked.filter(|()| !missed.is_ok_and(|missed| missed == true))
     }
 
     /// The element, if it is on show and nothing is sliding into place. A click on a moving control may miss it.
