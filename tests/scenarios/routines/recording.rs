@@ -169,6 +169,36 @@ async fn a_figure_above_its_caption_is_known_by_that_caption() {
 }
 
 #[tokio::test]
+async fn a_row_is_found_at_the_end_of_a_long_list_and_never_in_another() {
+    let world = world!();
+    let site = Site::start().await;
+    let lists = |open: std::ops::Range<u32>| {
+        let row = |number| format!("<tr><td>T-{number}<td>Floor {}<td><button>Show</button>", number - 1000);
+        let list = |title, rows: String| format!("<h2>{title}</h2><table><tr><th>Ticket<th>Place<th>{rows}</table>");
+        let show = "out.textContent = 'Showing ' + event.target.closest('tr').cells[0].textContent";
+        let lists = list("Open", open.map(row).collect()) + &list("Archive", (5000..5003).map(row).collect());
+        site.page(
+            "tickets",
+            &format!("<label>Copies <input></label><p id=out></p><div onclick=\"{show}\">{lists}</div>"),
+        )
+    };
+    // The row has a 3 in it, as the value that was typed does, by chance.
+    let page = lists(1000..1006);
+    let replies =
+        vec![navigate(&page), type_into("Copies", "3", false), click_in_row("T-1003", "Show"), Reply::text("Done.")];
+    world.record("Show", Errand { task: format!("Set 3 copies and show T-1003 at {page}"), replies }).await;
+    let world = world.without_model().await;
+
+    lists(1000..2100);
+    let ran = world.run("Show", &[("ticket", "T-2090")]).await.well();
+    let log = serde_json::to_string(&world.app.log(&ran.thread).await).unwrap();
+    assert!(log.contains("Showing T-2090"), "{ran:#?}");
+    lists(1000..1006);
+    world.run("Show", &[("ticket", "T-5001")]).await.stopped_with("No row with that control says “T-5001”");
+    world.app.quit().await;
+}
+
+#[tokio::test]
 async fn a_choice_that_took_judgement_stays_the_models() {
     let world = world!();
     let replies = vec![navigate(&format!("{}/products", world.shop.origin())), click("\"Envelope pack")];

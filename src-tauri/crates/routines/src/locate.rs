@@ -44,7 +44,14 @@ impl Target {
         let group = ROLES.iter().find(|roles| roles.contains(&self.role.as_str())).copied().unwrap_or_default();
         let roles = [&[self.role.as_str()], group].concat();
         let words: Vec<_> = self.name.split(ANYTHING).collect();
-        json!({"roles": roles, "words": words, "attributes": self.attributes, "in_rows": self.in_row || !self.row.is_empty()})
+        let cells = self.row.values().filter(|_| !self.in_row);
+        json!({
+            "roles": roles,
+            "words": words,
+            "attributes": self.attributes,
+            "in_rows": self.in_row || !self.row.is_empty(),
+            "row_words": Vec::from_iter(cells.flat_map(|cell| cell.split(ANYTHING))),
+        })
     }
 
     /// `row` is the one that `each` has come to. For a `weighty` step, the name alone is not enough.

@@ -1,4 +1,4 @@
-// Lists what a description from another day might mean. Nothing is chosen here, so what is listed errs on the wide side.
+// Lists what a description from another day might mean. Only a pager is chosen here; the rest errs on the wide side.
 
 const MOST_CANDIDATES = 1000;
 const DECLINES =
@@ -43,11 +43,39 @@ function waysOutOfNotice(controls) {
   });
 }
 
+/** @param {Element} row @param {string[]} texts */
+function rowSays(row, texts) {
+  const said = bareWords(titledCells(row, []).join());
+  return texts.every((text) => said.includes(bareWords(text)));
+}
+
 /**
- * @param {{ roles: string[], words: string[], attributes: Record<string, string>, in_rows: boolean }} request `words`
- * are the parts of its name between wildcards. With `in_rows`, each candidate comes with its row.
+ * The controls that `fit`, which is slow to tell. Where one is repeated down the rows that lack `texts`, the last
+ * stands for them all: it shows that the list is there, and where it ends.
+ * @param {Element[]} controls @param {string[]} texts @param {(control: Element) => boolean} fit
  */
-function surveyControls({ roles, words, attributes, in_rows }) {
+function fittingInRows(controls, texts, fit) {
+  /** @type {Map<Element | null, Set<string>>} */
+  const listed = new Map();
+  /** @param {Element} control */
+  const isNeeded = (control) => {
+    const row = texts.length ? rowAround(control) : null;
+    if (!row || rowSays(row, texts)) return fit(control);
+    const kinds = listed.get(row.parentElement) ?? new Set();
+    const kind = [controlRole(control), roughName(control), statedName(control), linkShape(control)].join("\n");
+    if (kinds.has(kind) || !fit(control)) return false;
+    listed.set(row.parentElement, kinds.add(kind));
+    return true;
+  };
+  return controls.toReversed().filter(isNeeded).reverse();
+}
+
+/**
+ * @param {{ roles: string[], words: string[], attributes: Record<string, string>, in_rows: boolean,
+ * row_words: string[] }} request `words` are the parts of its name between wildcards, and `row_words` those of its
+ * row's cells. With `in_rows`, each candidate comes with its row.
+ */
+function surveyControls({ roles, words, attributes, in_rows, row_words }) {
   beginLook(null);
   const wanted = words.map(bareWords).filter(Boolean);
   /** @param {string} name */
@@ -64,14 +92,16 @@ function surveyControls({ roles, words, attributes, in_rows }) {
     const unsure = !/\p{L}{2}/u.test(rough) || control.matches("input,select,textarea,[aria-labelledby]");
     return unsure || !roles.includes("button") || isNamed(rough) || sharesAttribute(control);
   };
+  /** @param {Element} control */
+  const fits = (control) =>
+    isOnShow(control) &&
+    (!roles.includes("button") || isNamed(nameOf(control, controlRole(control))) || sharesAttribute(control));
   const controls = allControls();
-  let found = controls.filter((at) => roles.includes(controlRole(at)) && mayBeMeant(at) && isOnShow(at));
-  if (roles.includes("button")) {
-    found = found.filter((at) => isNamed(nameOf(at, controlRole(at))) || sharesAttribute(at));
-    if (!found.length || roles[0] === "clickable") {
-      const unstated = linesOfPage().lines.filter((line) => line.wantsRef && !controlRole(line.element));
-      found.push(...unstated.filter((line) => !isPlace(line.role) && isNamed(line.name)).map((line) => line.element));
-    }
+  const likely = controls.filter((at) => roles.includes(controlRole(at)) && mayBeMeant(at));
+  const found = fittingInRows(likely, row_words, fits);
+  if (roles.includes("button") && (!found.length || roles[0] === "clickable")) {
+    const unstated = linesOfPage().lines.filter((line) => line.wantsRef && !controlRole(line.element));
+    found.push(...unstated.filter((line) => !isPlace(line.role) && isNamed(line.name)).map((line) => line.element));
   }
   /** @type {Map<Element | null, string[]>} */
   const titles = new Map();
@@ -124,7 +154,7 @@ function surveyRows({ columns }) {
 function surveyPager({ cells }) {
   const rows = allControls().flatMap((control) => (control.checkVisibility() ? (rowAround(control) ?? []) : []));
   const texts = cells.map(bareWords).filter(Boolean);
-  const row = rows.find((at) => texts.every((text) => bareWords(titledCells(at, []).join()).includes(text)));
+  const row = rows.find((at) => rowSays(at, texts));
   listBeingRead =
     row?.closest(TABLES) ?? (row && parentOf(row)) ?? (texts.length ? null : likeliestList(document.body));
   const next = nextControl(null);

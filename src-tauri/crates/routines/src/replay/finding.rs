@@ -61,7 +61,7 @@ impl Replay {
 
     /// For a notice that is in the way. Returns whether there was one.
     pub(super) async fn clear_notice(&mut self) -> Result<bool, Halt> {
-        let nothing = json!({"roles": [], "words": [], "attributes": {}, "in_rows": false});
+        let nothing = json!({"roles": [], "words": [], "attributes": {}, "in_rows": false, "row_words": []});
         let ways: Vec<Candidate> = self.survey("surveyControls", nothing).await?;
         self.answer_notice(&ways, &["declines", "closes", "accepts"]).await
     }
