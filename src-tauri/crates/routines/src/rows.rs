@@ -5,7 +5,7 @@ use jiff::civil::Date;
 
 use crate::dates;
 use crate::format::{Condition, Test};
-use crate::text::{amounts, has_digit, is_number, mentions, number_in, occurrences, plain_words, same};
+use crate::text::{amounts, decimals_of, has_digit, is_number, mentions, number_in, occurrences, plain_words, same};
 
 /// A row as a list showed it.
 #[derive(Clone, PartialEq)]
@@ -101,7 +101,7 @@ impl Condition {
     }
 }
 
-/// A last line that adds up the columns named in `totals`, written as the first of their cells is.
+/// A last line that adds up the columns named in `totals`, written as the most exact of their cells is.
 pub(crate) fn total_line(header: &[String], lines: &[Vec<String>], totals: &[String]) -> Result<Vec<String>, String> {
     let total = |(at, title): (usize, &String)| {
         if !totals.contains(title) {
@@ -113,7 +113,7 @@ pub(crate) fn total_line(header: &[String], lines: &[Vec<String>], totals: &[Str
             return Err(format!("“{odd:.40}” cannot be added to the rest of {title}."));
         }
         let sum = cells.iter().filter_map(|cell| number_in(cell)).fold(0.0, |sum, number| sum + number);
-        Ok(written_like(sum, cells.first().map_or("0", |first| first.as_str())))
+        Ok(written_like(sum, cells.iter().max_by_key(|cell| decimals_of(cell)).map_or("0", |cell| cell.as_str())))
     };
     header.iter().enumerate().map(total).collect()
 }
@@ -121,11 +121,26 @@ pub(crate) fn total_line(header: &[String], lines: &[Vec<String>], totals: &[Str
 fn written_like(number: f64, sample: &str) -> String {
     let is_digit = |c: char| c.is_ascii_digit();
     let (start, end) = (sample.find(is_digit).unwrap_or(0), sample.rfind(is_digit).map_or(0, |last| last + 1));
-    let mark = sample[start..end].rmatch_indices(['.', ',']).next().filter(|(at, _)| end - start - at != 4);
-    let digits = match mark {
-        None if number.fract() == 0.0 => format!("{:.0}", number.abs()),
-        _ => format!("{:.2}", number.abs()).replace('.', mark.map_or(".", |(_, mark)| mark)),
-    };
+    let (places, mark) = decimals_of(sample).unwrap_or((0, '.'));
+    let digits = format!("{:.*}", places.min(12), number.abs()).replace('.', &mark.to_string());
     let sign = if number < 0.0 { "-" } else { "" };
     format!("{sign}{}{digits}{}", sample[..start].trim_start_matches(['-', '−']), &sample[end..])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::total_line;
+
+    #[test]
+    fn a_total_is_as_exact_as_its_cells() {
+        let header = ["Sum".to_owned()];
+        for (cells, total) in [
+            (["0.125", "0.250"], "0.375"),
+            (["3 €", "0,25 €"], "3,25 €"),
+            (["$1,200", "-$1,300.50"], "-$100.50"),
+            (["1,200", "7"], "1207"),
+        ] {
+            assert_eq!(total_line(&header, &cells.map(|cell| vec![cell.to_owned()]), &header), Ok(vec![total.into()]));
+        }
+    }
 }

@@ -9,7 +9,9 @@ pub(crate) const ANYTHING: &str = "*";
 const CURRENCY: &str = r"(?:\p{Sc}|USD|EUR|GBP|CHF|CAD|AUD|JPY|CNY|INR|BRL|MXN|PLN|SEK|NOK|DKK|zł|kr)";
 
 pub(crate) static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
-    let digits = r"[0-9]{1,3}(?:[,.' \u{a0}\u{202f}][0-9]{3})+(?:[.,][0-9]{1,2})?\b|[0-9]+(?:[.,][0-9]+)?";
+    let in_lakhs = "[0-9]{1,2}(?:,[0-9]{2})+,[0-9]{3}";
+    let in_thousands = r"[0-9]{1,3}(?:[,.' \u{a0}\u{202f}][0-9]{3})+";
+    let digits = format!(r"(?:{in_lakhs}|{in_thousands})(?:[.,][0-9]{{1,2}})?\b|[0-9]+(?:[.,][0-9]+)?");
     pattern(&format!(r"(?:\B[-−])?(?:{CURRENCY} ?)?(?:{digits})(?: ?(?:{CURRENCY}|%))?"))
 });
 static MONEY: LazyLock<Regex> = LazyLock::new(|| pattern(&format!("{CURRENCY}|[0-9][.,][0-9]{{2}}$")));
@@ -108,17 +110,18 @@ pub(crate) fn without_numbers(text: &str) -> String {
 /// The first number in the text, whichever marks it uses for thousands and decimals.
 pub(crate) fn number_in(text: &str) -> Option<f64> {
     let written = NUMBER.find(text)?.as_str();
-    let digits: String = written.chars().filter(|c| c.is_ascii_digit() || ".,".contains(*c)).collect();
-    let (whole, fraction) = match digits.rsplit_once(['.', ',']) {
-        Some((whole, fraction))
-            if fraction.len() != 3 || whole == "0" || whole.len() > 3 && !whole.contains(['.', ',']) =>
-        {
-            (whole, fraction)
-        }
-        _ => (digits.as_str(), "0"),
-    };
-    let number: f64 = format!("{}.{fraction}", whole.replace(['.', ','], "")).parse().ok()?;
+    let digits: String = written.chars().filter(char::is_ascii_digit).collect();
+    let number: f64 = format!("{digits}e-{}", decimals_of(written).map_or(0, |(places, _)| places)).parse().ok()?;
     Some(if written.starts_with(['-', '−']) { -number } else { number })
+}
+
+/// How many decimals a number is written with, and the mark before them.
+pub(crate) fn decimals_of(written: &str) -> Option<(usize, char)> {
+    let digits: String = written.chars().filter(|c| c.is_ascii_digit() || ".,".contains(*c)).collect();
+    let mark = digits.chars().rfind(|c| !c.is_ascii_digit())?;
+    let (whole, fraction) = digits.rsplit_once(mark)?;
+    let is_group = fraction.len() == 3 && whole != "0" && (whole.len() <= 3 || whole.contains(mark));
+    (!is_group).then_some((fraction.len(), mark))
 }
 
 /// The amounts of money that the text names.
@@ -171,6 +174,9 @@ mod tests {
             ("0.125", 0.125),
             ("12,5 %", 12.5),
             ("1,000,000", 1e6),
+            ("1,234.567", 1234.567),
+            ("₹1,23,456", 123456.0),
+            ("₹12,34,567.50", 1234567.5),
         ];
         for (text, number) in cases {
             assert_eq!(number_in(text), Some(number), "{text}");
