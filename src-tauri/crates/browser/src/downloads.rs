@@ -119,7 +119,7 @@ fn safe_name(suggested: &str) -> String {
     let trimmed = plain.trim_matches(['.', ' ']);
     // The end is kept, for it holds the extension.
     let start = trimmed.char_indices().map(|(at, _)| at).find(|at| trimmed.len() - at <= 200);
-    start.map_or("download", |start| &trimmed[start..]).to_owned()
+    start.map_or("download", |start| trimmed[start..].trim_start_matches(['.', ' '])).to_owned()
 }
 
 #[cfg(test)]
@@ -130,6 +130,8 @@ mod tests {
     fn a_name_stays_in_its_folder() {
         assert_eq!(safe_name("../../.bashrc"), "_.._.bashrc");
         assert_eq!(safe_name(".."), "download");
+        let end = format!("{}.pdf", "b".repeat(195));
+        assert_eq!(safe_name(&format!("a.{end}")), end);
         assert_eq!(safe_name("résumé 2027.pdf"), "résumé 2027.pdf");
         assert_eq!(safe_name(&format!("{}.pdf", "é".repeat(300))), format!("{}.pdf", "é".repeat(98)));
     }
