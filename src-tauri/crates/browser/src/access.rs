@@ -47,7 +47,7 @@ pub(crate) fn client_for(url: &Url) -> ClientBuilder {
     let is_loopback = match url.host() {
         Some(Host::Ipv4(address)) => address.is_loopback(),
         Some(Host::Ipv6(address)) => address.is_loopback(),
-        host => host == Some(Host::Domain("localhost")),
+        _ => url.domain().is_some_and(|name| name.rsplit('.').next() == Some("localhost")),
     };
     if is_loopback { client.no_proxy() } else { client }
 }

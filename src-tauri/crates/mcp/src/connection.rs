@@ -148,7 +148,7 @@ fn http(
     let is_local = |url: Url| match url.host() {
         Some(Host::Ipv4(address)) => address.is_loopback(),
         Some(Host::Ipv6(address)) => address.is_loopback(),
-        _ => url.domain() == Some("localhost"),
+        _ => url.domain().is_some_and(|name| name.rsplit('.').next() == Some("localhost")),
     };
     if Url::parse(url).is_ok_and(is_local) {
         client = client.no_proxy();
