@@ -182,7 +182,8 @@ impl Workspace {
     /// An absolute path is accepted where it names something inside, as the paths in results do.
     fn relative(&self, path: &str) -> Result<String, Error> {
         if path.contains(char::is_control) {
-            return Err(Error::Refused(format!("{path:.80?} has a control character in it, so it is not a path.")));
+            let start = format!("{path:.80}");
+            return Err(Error::Refused(format!("{start:?} has a control character in it, so it is not a path.")));
         }
         let given = Path::new(path.trim());
         let mut parts = Vec::new();

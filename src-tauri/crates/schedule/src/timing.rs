@@ -17,7 +17,7 @@ const CRON_FORM: &str = "Give minute, hour, day, month and weekday, such as \"30
 pub fn time_zone(name: Option<&str>) -> Result<TimeZone, Error> {
     let Some(name) = name else { return Ok(TimeZone::system()) };
     let known = TimeZone::get(name.trim()).ok().filter(|zone| !zone.is_unknown());
-    known.ok_or_else(|| invalid(format!("{name:.60?} is not a time zone."), "Give a name such as Europe/Berlin."))
+    known.ok_or_else(|| invalid(format!("\"{name:.60}\" is not a time zone."), "Give a name such as Europe/Berlin."))
 }
 
 /// The same timing in its one spelling.
@@ -116,5 +116,5 @@ fn parse(pattern: &str) -> Result<Cron, Error> {
 fn time_of(text: &str) -> Result<Time, Error> {
     let tight = text.replace(' ', "").replace('.', ":");
     let time = ["%H:%M", "%I:%M%p", "%I%p", "%H"].into_iter().find_map(|form| Time::strptime(form, &tight).ok());
-    time.ok_or_else(|| invalid(format!("{text:.40?} is not a time of day."), "Write it as 09:00 or 17:30."))
+    time.ok_or_else(|| invalid(format!("\"{text:.40}\" is not a time of day."), "Write it as 09:00 or 17:30."))
 }

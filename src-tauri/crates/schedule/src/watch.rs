@@ -22,7 +22,7 @@ pub fn clean_watch(Watch { value, condition }: Watch, values: &[String]) -> Resu
             [] => "Give it a step that reads one.".to_owned(),
             _ => format!("Watch one of: {}.", values.join(", ")),
         };
-        return Err(invalid(format!("The routine reads no value called {value:.60?}."), next_step));
+        return Err(invalid(format!("The routine reads no value called \"{value:.60}\"."), next_step));
     };
     match &condition {
         WatchCondition::Below { number } | WatchCondition::Above { number } if !number.is_finite() => {

@@ -131,7 +131,7 @@ fn places(sheet: &Sheet, header: &[&str], parameters: &[ParameterInfo]) -> Resul
     let is_unknown = |at: &usize| parameters.iter().all(|each| key(&each.name) != keys[*at]) && is_used(*at);
     let named = |at: usize| match header[at] {
         "" => format!("column {}, which has no heading", sheet.rows.letters(at)),
-        heading => format!("{heading:.40?}"),
+        heading => format!("\"{heading:.40}\""),
     };
     let unknown: Vec<_> = (0..keys.len()).filter(is_unknown).take(MOST_NAMED + 1).map(named).collect();
     let faults = [("Unknown", unknown), ("Missing", missing), ("Doubled", doubled)].into_iter();
@@ -147,7 +147,7 @@ fn paths(name: &str, lines: &Lines, place: usize, folder: &Path) -> Result<Vec<S
     let found = |(number, cells): &(u64, Vec<&str>)| match folder.join(cells[place]) {
         path if path.is_file() => Ok(path.to_string_lossy().into_owned()),
         _ => Err(invalid(
-            format!("Row {number} has {:.200?} for {name}, and there is no such file.", cells[place]),
+            format!("Row {number} has \"{:.200}\" for {name}, and there is no such file.", cells[place]),
             format!("Give a whole path, or one that starts in {}.", folder.display()),
         )),
     };
@@ -158,7 +158,7 @@ fn paths(name: &str, lines: &Lines, place: usize, folder: &Path) -> Result<Vec<S
 fn column(parameter: &ParameterInfo, lines: &Lines, place: usize, is_workbook: bool) -> Result<Vec<String>, Error> {
     let ParameterInfo { name, default, is_date, .. } = parameter;
     let cells: Vec<_> = lines.iter().map(|(_, cells)| cells[place]).collect();
-    let at = |index: usize| format!("Row {} has {:.40?} for {name}", lines[index].0, cells[index]);
+    let at = |index: usize| format!("Row {} has \"{:.40}\" for {name}", lines[index].0, cells[index]);
     let is_number = !is_date && is_plain_number(default);
     for (index, cell) in cells.iter().enumerate() {
         if cell.chars().count() > LONGEST_CELL {

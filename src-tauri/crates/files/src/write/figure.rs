@@ -115,7 +115,7 @@ impl Wanted {
         };
         let name = |at: usize| table.header[at].plain().replace('\n', " ");
         if let Some(at) = named.iter().flatten().find(|at| numbers(**at).is_none()) {
-            return refused(format!("The column {:.60?} cannot be charted: give it plain numbers.", name(*at)));
+            return refused(format!("The column \"{:.60}\" cannot be charted: give it plain numbers.", name(*at)));
         }
         y.retain(|at| numbers(*at).is_some());
         let Some(first) = y.first().and_then(|at| numbers(*at)) else {
@@ -163,6 +163,6 @@ fn find(table: &Table, name: &str) -> Result<usize, Error> {
     let name = name.trim_matches([' ', '"', '\'']);
     let names: Vec<_> = table.header.iter().map(|cell| cell.plain()).collect();
     names.iter().position(|header| header.to_lowercase() == name.to_lowercase()).ok_or_else(|| {
-        Error::Refused(format!("A chart's table has no column {name:.60?}. It has: {:.300}.", names.join(", ")))
+        Error::Refused(format!("A chart's table has no column \"{name:.60}\". It has: {:.300}.", names.join(", ")))
     })
 }

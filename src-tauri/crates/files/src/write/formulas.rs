@@ -24,7 +24,7 @@ impl Area {
         let Some(sheet) = names.iter().position(|name| name.to_lowercase() == sheet.trim_matches('\'').to_lowercase())
         else {
             return refused(format!(
-                "`formulas` names no sheet in {given:.60?}. The sheets are: {}.",
+                "`formulas` names no sheet in \"{given:.60}\". The sheets are: {}.",
                 names.join(", ")
             ));
         };
@@ -44,7 +44,9 @@ impl Area {
             Some((from, to)) => {
                 Ok(Self { sheet, columns: from.0..=to.0, rows: from.1.unwrap_or(2)..=to.1.unwrap_or(usize::MAX) })
             }
-            None => refused(format!("{given:.60?} in `formulas` is not in the table. Write D, D9, D2:D9 or Sheet!D9.")),
+            None => {
+                refused(format!("\"{given:.60}\" in `formulas` is not in the table. Write D, D9, D2:D9 or Sheet!D9."))
+            }
         }
     }
 

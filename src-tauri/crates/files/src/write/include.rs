@@ -42,7 +42,7 @@ pub(super) fn tables(path: &str, bytes: &[u8], wanted: Option<String>) -> Result
         .retain(|sheet| wanted.as_ref().map_or(!sheet.hidden, |name| name.to_lowercase() == sheet.name.to_lowercase()));
     match wanted {
         _ if !sheets.is_empty() => Ok(sheets.into_iter().map(included).collect()),
-        Some(name) => refused(format!("{path} has no sheet {name:.40?}. It has: {names:.300}.")),
+        Some(name) => refused(format!("{path} has no sheet \"{name:.40}\". It has: {names:.300}.")),
         None => refused(format!("{path} is empty, so there is no table to include.")),
     }
 }

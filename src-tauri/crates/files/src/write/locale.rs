@@ -26,7 +26,7 @@ impl Locale {
             return Ok(Self { letter: own.is_some_and(|own| own.letter), ..Self::default() });
         };
         Self::parse(given)
-            .ok_or_else(|| Error::Refused(format!("{given:.40?} is not a locale. Give one such as en-US or de-DE.")))
+            .ok_or_else(|| Error::Refused(format!("\"{given:.40}\" is not a locale. Give one such as en-US or de-DE.")))
     }
 
     fn parse(name: &str) -> Option<Self> {

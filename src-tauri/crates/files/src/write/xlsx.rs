@@ -116,7 +116,7 @@ fn fill(
         let values = match &column.verdict {
             Verdict::Numbers(values) | Verdict::Dates(values) => Some(values),
             Verdict::Unsure(reason) => {
-                warnings.push(format!("In {name}, the column {title:.40?} stays text: {reason}."));
+                warnings.push(format!("In {name}, the column \"{title:.40}\" stays text: {reason}."));
                 None
             }
             Verdict::Text => None,

@@ -156,7 +156,7 @@ impl Canvas<'_> {
         };
         let Some(size) = (14..=usual as u32).rev().map(f64::from).find(fits) else {
             return refused(format!(
-                "The heading {:.40?}… is too long for a slide's title. Shorten it.",
+                "The heading \"{:.40}\"… is too long for a slide's title. Shorten it.",
                 title.plain()
             ));
         };
