@@ -208,6 +208,13 @@ impl Turn<'_> {
         self.call(&element.frame, name, arguments.into()).await.map_err(|error| error.about(&element.label))
     }
 
+    pub(crate) async fn element_if(&self, target: Option<&str>) -> Result<Option<Element>> {
+        match target {
+            Some(target) => self.element(target).await.map(Some),
+            None => Ok(None),
+        }
+    }
+
     /// Resolves a ref, or a CSS selector that matches one element in the tab.
     pub(crate) async fn element(&self, target: &str) -> Result<Element> {
         let stale = |reason: &str| Error::Stale { target: target.to_owned(), reason: reason.to_owned() };

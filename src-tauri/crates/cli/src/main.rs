@@ -56,9 +56,9 @@ enum Command {
     Routine(routine::Action),
     /// Show, approve and reject what Errand would like to remember.
     Memory(memory::Arguments),
-    /// Try the data folder, the database, the browser, the model and the keyring.
+    /// Try the data folder, the database, the browser, the sandbox, the model and the keyring.
     Doctor,
-    /// Serve the browser tools to an MCP client, over standard input and output.
+    /// Serve the browser, file, shell and search tools to an MCP client, over standard input and output.
     Mcp {
         /// How to answer questions of approval. The default is the saved setting, at first `ask`.
         #[arg(long, value_name = "MODE")]

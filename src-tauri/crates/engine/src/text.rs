@@ -1,4 +1,4 @@
-//! Limits on what a person types, and a thread's title from its task.
+//! Limits on what a person types, a thread's title from its task, and text cut to a length.
 
 use errand_protocol::{Error, ErrorCode};
 
@@ -34,6 +34,10 @@ pub(crate) fn title_of(task: &str) -> String {
     }
     let at = if line[end..].starts_with(' ') { end } else { head.rfind(' ').filter(keeps_enough).unwrap_or(end) };
     format!("{}…", head[..at].trim_end_matches([',', ';', ':', '.', ' ']))
+}
+
+pub(crate) fn clip(text: &str, limit: usize) -> String {
+    text.char_indices().nth(limit).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
 }
 
 fn bare_address(word: &str) -> &str {

@@ -4,8 +4,8 @@ use jiff::ToSpan;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::stock::{DELIVERIES, PRODUCTS};
-use crate::{Money, Product};
+use crate::Money;
+use crate::stock::{DELIVERIES, PRODUCTS, Product};
 
 const FIRST_NUMBER: usize = 1001;
 const LONGEST_TEXT: usize = 200;

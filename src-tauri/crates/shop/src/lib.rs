@@ -23,7 +23,6 @@ pub use design::Design;
 use ledger::Ledger;
 pub use ledger::{Deed, Order, Status};
 pub use money::Money;
-pub use stock::Product;
 
 pub const USERNAME: &str = "practice@shop.example";
 /// It is public. It is also unlike any other text, because Errand masks a password wherever it appears.
@@ -80,10 +79,6 @@ impl Shop {
     /// Newest first.
     pub fn orders(&self) -> Vec<Order> {
         self.site.ledger.lock().orders.clone()
-    }
-
-    pub fn products(&self) -> Vec<Product> {
-        self.site.ledger.lock().products.clone()
     }
 
     /// What the unpaid orders come to.

@@ -5,13 +5,13 @@ use serde::Serialize;
 use crate::Money;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Product {
+pub(crate) struct Product {
     /// Its page is `/products/{slug}`.
-    pub slug: &'static str,
-    pub name: &'static str,
-    pub about: &'static str,
-    pub price: Money,
-    pub stock: u32,
+    pub(crate) slug: &'static str,
+    pub(crate) name: &'static str,
+    pub(crate) about: &'static str,
+    pub(crate) price: Money,
+    pub(crate) stock: u32,
 }
 
 const fn product(slug: &'static str, name: &'static str, cents: u64, stock: u32, about: &'static str) -> Product {

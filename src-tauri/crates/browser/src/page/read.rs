@@ -62,10 +62,7 @@ impl Context {
     /// Reads the main content, or one element. With `everything`, menus and banners are kept.
     pub async fn read(&self, target: Option<&str>, everything: bool) -> Result<Reading> {
         let turn = self.turn(Need::Page).await?;
-        let element = match target {
-            Some(target) => Some(turn.element(target).await?),
-            None => None,
-        };
+        let element = turn.element_if(target).await?;
         let frame = element.as_ref().map_or(&turn.tab, |element| &element.frame);
         let within = element.as_ref().map(|element| element.local);
         let page = turn.html(frame, json!({ "within": within, "whole": everything, "backdrop": null }), 0).await?;

@@ -139,10 +139,6 @@ fn fitting<Rank: Ord>(lines: Vec<(Rank, String)>, mut size: usize) -> Vec<String
     lines.into_iter().map(|(_, (_, line))| line).collect()
 }
 
-fn clip(text: &str, limit: usize) -> String {
-    if text.chars().count() > limit { format!("{text:.limit$}…") } else { text.to_owned() }
-}
-
 fn local_time(milliseconds: i64) -> DateTime {
     TimeZone::system().to_datetime(Timestamp::from_millisecond(milliseconds).unwrap_or_default())
 }

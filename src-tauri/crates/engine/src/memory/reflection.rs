@@ -5,9 +5,10 @@ use errand_memory::{Book, Draft, Place, one_line, scrub, words_of};
 use errand_protocol::RunStatus;
 
 use super::task::Task;
-use super::{clip, fitting, sites};
+use super::{fitting, sites};
 use crate::Engine;
 use crate::settings::Connected;
+use crate::text::clip;
 
 const INSTRUCTIONS: &str = "You read the record of a web errand, and note what would make later errands quicker or \
 surer. Write at most 3 lines, each one short sentence that stands on its own, in one of these forms:

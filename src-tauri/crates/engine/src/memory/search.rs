@@ -8,7 +8,8 @@ use errand_memory::{DiaryEntry, Memory, one_line, scrub, words_of};
 use errand_protocol::{Entry, EntryBody, Error, ErrorCode, ThreadId};
 use errand_tools::memory::Found;
 
-use super::{clip, local_time, to_protocol};
+use super::{local_time, to_protocol};
+use crate::text::clip;
 use crate::{Engine, text};
 
 const MOST_WORDS: usize = 8;

@@ -6,8 +6,9 @@ use errand_agent::Room;
 use errand_memory::{Book, Note};
 use url::Url;
 
-use super::{clip, fitting, sites};
+use super::{fitting, sites};
 use crate::Engine;
+use crate::text::clip;
 
 impl Engine {
     /// What the system text says of the person's preferences and of general lessons.

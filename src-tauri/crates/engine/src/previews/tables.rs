@@ -11,6 +11,7 @@ use parking_lot::Mutex;
 use tokio::sync::OnceCell;
 
 use crate::files::blocking;
+use crate::text::clip;
 
 /// In bytes. A file up to this size is read whole as quickly as the window can draw it.
 const SMALL_FILE: u64 = 200_000;
@@ -101,5 +102,5 @@ fn rows_of(sheet: &Sheet, wanted: Range<usize>) -> Vec<Vec<String>> {
 }
 
 fn clipped(text: &str) -> String {
-    text.char_indices().nth(LONGEST_CELL).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
+    clip(text, LONGEST_CELL)
 }

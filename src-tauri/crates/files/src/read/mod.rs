@@ -16,6 +16,7 @@ use office::{chart, docx, pptx};
 pub use package::{Package, Relationship, package};
 pub use pdf::{pdf, pdf_text};
 pub use picture::{is_picture, picture};
+pub(crate) use sheet::letters;
 pub use sheet::{Rows, Sheet};
 use sheet::{delimited, excel, ods};
 

@@ -43,9 +43,7 @@ impl fmt::Display for Corner {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let sign = |fixed| if fixed { "$" } else { "" };
         if let Some((column, fixed)) = self.column {
-            let places = std::iter::successors(Some(column - 1), |rest| (rest / 26).checked_sub(1));
-            let letters: Vec<_> = places.map(|place| char::from(b'A' + (place % 26) as u8)).collect();
-            write!(out, "{}{}", sign(fixed), String::from_iter(letters.iter().rev()))?;
+            write!(out, "{}{}", sign(fixed), crate::read::letters(column - 1))?;
         }
         self.row.map_or(Ok(()), |(row, fixed)| write!(out, "{}{row}", sign(fixed)))
     }

@@ -122,7 +122,8 @@ fn numeric_columns(rows: &Rows) -> Vec<bool> {
     tallies.into_iter().map(|(amounts, filled): (usize, usize)| amounts * 3 > filled * 2).collect()
 }
 
-fn letters(column: u32) -> String {
+/// A for column 0.
+pub(crate) fn letters(column: u32) -> String {
     let last = char::from(b'A' + (column % 26) as u8);
     if column < 26 { last.to_string() } else { format!("{}{last}", letters(column / 26 - 1)) }
 }
