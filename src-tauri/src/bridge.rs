@@ -57,9 +57,11 @@ pub(crate) async fn subscribe(bridge: State<'_, Bridge>, channel: Channel<Event>
 pub(crate) async fn watch_frames(
     bridge: State<'_, Bridge>,
     thread: ThreadId,
+    width: u32,
     channel: Channel<InvokeResponseBody>,
 ) -> Result<(), Error> {
     let mut frames = bridge.engine()?.watch(&thread)?;
+    frames.fit(width);
     let painted = Arc::new(Notify::new());
     let forwarding = tokio::spawn({
         let painted = painted.clone();

@@ -1,55 +1,53 @@
-import { useEffect, useRef, useState, useSyncExternalStore } from "react";
+import { type RefObject, useEffect, useRef, useState, useSyncExternalStore } from "react";
 import type { ThreadId } from "../generated/protocol";
 import { watchFrames } from "../host/frames";
+
+const SETTLING_MS = 100;
 
 /** Paints a thread's browser on a canvas. Frames stream only while this is mounted in a window that shows. */
 export function useFrames(thread: ThreadId) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const [painted, setPainted] = useState(false);
   const hidden = useSyncExternalStore(onVisibilityChange, () => document.hidden);
+  const width = useSettledWidth(canvas);
 
   useEffect(() => {
     const target = canvas.current;
-    if (hidden || !target) return;
-    let frame: ImageBitmap | undefined;
-    const resizing = new ResizeObserver(() => frame && draw(frame, target));
-    resizing.observe(target);
-
-    const unwatch = watchFrames(thread, async (jpeg) => {
-      const next = await createImageBitmap(jpeg);
-      frame?.close();
-      frame = next;
-      draw(frame, target);
+    if (hidden || !target || !width) return;
+    return watchFrames(thread, width, async (jpeg) => {
+      const frame = await createImageBitmap(jpeg);
+      const { width, height } = frame;
+      if (target.width !== width || target.height !== height) Object.assign(target, { width, height });
+      target.getContext("2d")?.drawImage(frame, 0, 0);
+      frame.close();
       setPainted(true);
       await new Promise(requestAnimationFrame);
     });
-    return () => {
-      unwatch();
-      resizing.disconnect();
-      frame?.close();
-    };
-  }, [thread, hidden]);
+  }, [thread, hidden, width]);
 
   return { canvas, painted };
 }
 
-/** Draws at the size shown, as the webview's own scaling of a canvas makes small text ragged. */
-function draw(frame: ImageBitmap, canvas: HTMLCanvasElement) {
-  const width = Math.round(canvas.clientWidth * devicePixelRatio);
-  const height = Math.round((width * frame.height) / frame.width);
-  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-  canvas.getContext("2d")?.drawImage(halvedToward(width, frame), 0, 0, width, height);
-}
-
-/** WebKitGTK blends only neighbouring pixels, so shrinking by more than half at once drops the strokes of letters. */
-function halvedToward(width: number, picture: ImageBitmap | HTMLCanvasElement): CanvasImageSource {
-  if (width < 1 || picture.width <= 2 * width) return picture;
-  const half = Object.assign(document.createElement("canvas"), {
-    width: picture.width / 2,
-    height: picture.height / 2,
-  });
-  half.getContext("2d")?.drawImage(picture, 0, 0, half.width, half.height);
-  return halvedToward(width, half);
+/** In the screen's pixels. Frames come at this size, as the webview's own scaling makes small text ragged. */
+function useSettledWidth(element: RefObject<HTMLElement | null>): number {
+  const [width, setWidth] = useState(0);
+  useEffect(() => {
+    const target = element.current;
+    if (!target) return;
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const measure = () => setWidth(Math.round(target.clientWidth * devicePixelRatio));
+    const resizing = new ResizeObserver(() => {
+      clearTimeout(timer);
+      timer = setTimeout(measure, SETTLING_MS);
+    });
+    measure();
+    resizing.observe(target);
+    return () => {
+      clearTimeout(timer);
+      resizing.disconnect();
+    };
+  }, [element]);
+  return width;
 }
 
 function onVisibilityChange(listener: () => void) {

@@ -8,14 +8,17 @@ function inTurn(command: string, parameters?: Record<string, unknown>) {
   lastCall = lastCall.then(() => invoke(command, parameters)).catch(reportError);
 }
 
-/** Streams a thread's browser until the returned function is called. The next frame waits for `paint`. */
-export function watchFrames(thread: ThreadId, paint: (jpeg: Blob) => Promise<void>): () => void {
+/**
+ * Streams a thread's browser, at most `width` pixels wide, until the returned function is called. The next frame waits
+ * for `paint`.
+ */
+export function watchFrames(thread: ThreadId, width: number, paint: (jpeg: Blob) => Promise<void>): () => void {
   let watching = true;
   const channel = new Channel<ArrayBuffer>(async (bytes) => {
     if (watching) await paint(new Blob([bytes], { type: "image/jpeg" })).catch(reportError);
     if (watching) inTurn("frame_painted");
   });
-  inTurn("watch_frames", { thread, channel });
+  inTurn("watch_frames", { thread, width, channel });
   return () => {
     watching = false;
     inTurn("unwatch_frames");

@@ -15,6 +15,9 @@ use crate::state::{Frame, State};
 use crate::{Context, Dialog, Driver, Error, Rect};
 
 const CAST_RETRY: Duration = Duration::from_millis(25);
+/// In pixels.
+const NARROWEST_FRAME: u32 = 64;
+const WIDEST_FRAME: u32 = 1920;
 
 /// A context is closed when it has no tabs.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -47,6 +50,7 @@ pub struct Highlight {
 #[derive(Default)]
 pub(crate) struct Live {
     watchers: usize,
+    width: Option<u32>,
     casting: Option<Cast>,
     actions: u64,
     pub(crate) highlight: Option<Highlight>,
@@ -76,6 +80,11 @@ impl Context {
 }
 
 impl Frames {
+    /// Has Chromium shrink the frames to this many pixels across, which costs it less than sending them whole.
+    pub fn fit(&self, width: u32) {
+        self.context.0.update(|state| state.live.width = Some(width.clamp(NARROWEST_FRAME, WIDEST_FRAME)));
+    }
+
     /// The newest JPEG. Frames that arrived before it are never decoded.
     pub async fn next(&mut self) -> Option<Vec<u8>> {
         loop {
@@ -103,17 +112,18 @@ impl Drop for Frames {
 /// Streams a tab until it is dropped.
 struct Cast {
     session: Session,
+    width: u32,
     starting: AbortHandle,
 }
 
 impl Cast {
     /// Chromium refuses to start one in the middle of a navigation, so it is asked until it agrees.
-    fn start(session: Session) -> Self {
+    fn start(session: Session, width: u32) -> Self {
         let request = StartScreencastParams {
             format: Some(StartScreencastFormat::Jpeg),
             quality: Some(75),
-            max_width: Some(1920),
-            max_height: Some(1920),
+            max_width: Some(width.into()),
+            max_height: Some(WIDEST_FRAME.into()),
             ..StartScreencastParams::default()
         };
         let tab = session.clone();
@@ -122,7 +132,7 @@ impl Cast {
                 tokio::time::sleep(CAST_RETRY).await;
             }
         });
-        Self { session, starting: starting.abort_handle() }
+        Self { session, width, starting: starting.abort_handle() }
     }
 }
 
@@ -162,8 +172,12 @@ impl State {
     /// Keeps the screencast on the current tab while it is watched, and off otherwise.
     pub(crate) fn sync_screencast(&mut self) {
         let wanted = self.current().filter(|_| self.live.watchers > 0).map(|tab| tab.session.clone());
-        if wanted.as_ref().map(|session| &session.id) != self.live.casting.as_ref().map(|cast| &cast.session.id) {
-            self.live.casting = wanted.map(Cast::start);
+        let width = self.live.width.unwrap_or(WIDEST_FRAME);
+        let casting = self.live.casting.as_ref().map(|cast| (&cast.session.id, cast.width));
+        if wanted.as_ref().map(|session| (&session.id, width)) != casting {
+            // The old one must stop first, as it may be the same tab's.
+            self.live.casting = None;
+            self.live.casting = wanted.map(|session| Cast::start(session, width));
         }
     }
 

@@ -18,7 +18,7 @@ use crate::cdp::Session;
 use crate::{Error, Obstacle, Result};
 
 /// They share one scope, in this order.
-const SCRIPTS: &[&str] = &[
+static SCRIPTS: &[&str] = &[
     include_str!("scripts/dom.js"),
     include_str!("scripts/secrets.js"),
     include_str!("scripts/sight.js"),
