@@ -16,6 +16,7 @@ mod routines;
 mod tray;
 mod window;
 
+use std::env;
 use std::path::PathBuf;
 
 use clap::Parser;
@@ -42,9 +43,15 @@ struct Arguments {
 struct Home(Option<PathBuf>);
 
 fn main() -> tauri::Result<()> {
+    for (name, value) in platform::webview_variables().into_iter().filter(|(name, _)| env::var_os(name).is_none()) {
+        #[expect(unsafe_code, reason = "there is no other thread yet to read the environment")]
+        unsafe {
+            env::set_var(name, value);
+        }
+    }
     let Arguments { hidden, home } = Arguments::parse();
     let given = home.map(|home| ("ERRAND_HOME".into(), home.into()));
-    let environment = Environment::from_pairs(std::env::vars_os().chain(given));
+    let environment = Environment::from_pairs(env::vars_os().chain(given));
     logbook::keep("errand-desktop", &environment);
     let home = environment.home().ok();
     let engine = block_on(async { Engine::open(environment) }).inspect_err(logbook::failure);

@@ -14,6 +14,7 @@ const APP_PAGE: &str = if cfg!(windows) { "http://tauri.localhost" } else { "tau
 
 /// It starts hidden.
 pub(crate) fn create(app: &AppHandle) -> tauri::Result<()> {
+    platform::steady_the_caret();
     let config = app.config().app.windows.first().ok_or(tauri::Error::WindowNotFound)?;
     let mut window = WebviewWindowBuilder::from_config(app, config)?
         .on_navigation(|url| {

@@ -1,5 +1,7 @@
 //! GTK, and the conventions of freedesktop.org.
 
+use std::path::Path;
+
 use gtk::gdk::{ModifierType, SELECTION_CLIPBOARD};
 use gtk::gio::{BusType, Cancellable, DBusCallFlags, bus_get_sync};
 use gtk::glib::{Propagation, Variant, markup_escape_text};
@@ -11,6 +13,23 @@ use tauri::WebviewWindow;
 const LAUNCHER: &str = "errand";
 const TRAY_WATCHER: &str = "org.kde.StatusNotifierWatcher";
 const BUS_TIMEOUT_MS: i32 = 2000;
+const WEEK_MS: i32 = 7 * 24 * 3600 * 1000;
+
+/// What the webview should find in the environment, unless the person has set it. With no graphics card, WebKitGTK
+/// would emulate one, and draw the whole window again for each change.
+pub(crate) fn webview_variables() -> Vec<(&'static str, &'static str)> {
+    let has_graphics_card = ["/dev/dri", "/dev/nvidiactl", "/dev/dxg"].iter().any(|device| Path::new(device).exists());
+    if has_graphics_card { Vec::new() } else { vec![("WEBKIT_DISABLE_COMPOSITING_MODE", "1")] }
+}
+
+/// GTK stops blinking after some seconds, but WebKit keeps on, and paints each time. With blinking turned off it is
+/// busy at every frame, so the blink is made very slow instead. It must be called on the main thread.
+pub(crate) fn steady_the_caret() {
+    if let Some(settings) = gtk::Settings::default() {
+        settings.set_gtk_cursor_blink(true);
+        settings.set_gtk_cursor_blink_time(WEEK_MS);
+    }
+}
 
 /// Whether some panel shows tray icons. GNOME has none without an extension. It blocks.
 pub(crate) fn has_tray() -> bool {

@@ -4,7 +4,10 @@
 #[cfg_attr(not(target_os = "linux"), path = "other.rs")]
 mod system;
 
-pub(crate) use system::{copied_addresses, fill_notification, has_tray, let_page_see_keys_first, login_word, raise};
+pub(crate) use system::{
+    copied_addresses, fill_notification, has_tray, let_page_see_keys_first, login_word, raise, steady_the_caret,
+    webview_variables,
+};
 
 /// Resolves at Ctrl+C and, on Unix, at the signal that logging out sends.
 pub(crate) async fn asked_to_end() -> std::io::Result<()> {

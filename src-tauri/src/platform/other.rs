@@ -3,6 +3,13 @@
 use notify_rust::Notification;
 use tauri::WebviewWindow;
 
+pub(crate) fn webview_variables() -> Vec<(&'static str, &'static str)> {
+    Vec::new()
+}
+
+/// These webviews leave the caret to the system.
+pub(crate) fn steady_the_caret() {}
+
 pub(crate) fn has_tray() -> bool {
     true
 }

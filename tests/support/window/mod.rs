@@ -1,6 +1,7 @@
 //! The real `errand-desktop`, on a display, a session bus and a home of its own, driven through WebDriver.
 
 mod audit;
+mod display;
 mod input;
 mod layout;
 mod page;
@@ -9,7 +10,6 @@ mod processes;
 mod session;
 
 use std::ffi::OsString;
-use std::io::{BufRead, BufReader};
 use std::net::{TcpListener, TcpStream};
 use std::os::unix::fs::PermissionsExt;
 use std::process::{Command, Stdio};
@@ -23,25 +23,11 @@ use crate::binaries::built;
 use crate::cli::{Home, eventually};
 use crate::keyring::Keyring;
 use audit::Findings;
+pub use display::Display;
+use display::Screen;
 pub use panel::{Notification, Panel};
 use processes::Program;
 pub use session::{Shown, WindowManager};
-
-/// An X server of the test's own.
-pub struct Display {
-    /// The value of `DISPLAY`.
-    pub name: String,
-    _server: Program,
-}
-
-impl Display {
-    pub fn start() -> Self {
-        let arguments = ["-displayfd", "1", "-screen", "0", "1400x900x24", "-nolisten", "tcp", "-noreset"];
-        let mut server = Program::spawn(Command::new("Xvfb").args(arguments).stdout(Stdio::piped()));
-        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().expect("Xvfb ended").unwrap();
-        Self { name: format!(":{number}"), _server: server }
-    }
-}
 
 /// A person's computer. The windows opened on it, one after another, share its home with the CLI.
 pub struct Desktop {
@@ -88,7 +74,7 @@ impl Desktop {
             .connect(&format!("http://{address}"))
             .await
             .unwrap();
-        Window { client, driver, findings: Findings::default() }
+        Window { client, driver, screen: self.display.screen(), findings: Findings::default() }
     }
 }
 
@@ -96,6 +82,7 @@ impl Desktop {
 pub struct Window {
     client: Client,
     driver: Program,
+    screen: Screen,
     findings: Findings,
 }
 

@@ -73,12 +73,7 @@ impl Window {
 
     /// Waits until the pixels drawn for an element satisfy `accept`, and returns them.
     pub async fn paints(&self, place: &str, accept: impl Fn(&RgbImage) -> bool) -> RgbImage {
-        let capture = async || {
-            // The driver's screenshot of a single element may come with a black band across it.
-            let (x, y, width, height) = self.client.find(Locator::Css(place)).await.ok()?.rectangle().await.ok()?;
-            let whole = image::load_from_memory(&self.client.screenshot().await.ok()?).unwrap();
-            Some(whole.crop_imm(x as u32, y as u32, width as u32, height as u32).into_rgb8()).filter(&accept)
-        };
+        let capture = async || self.picture_of(place).await.filter(&accept);
         self.expect(&format!("the right pixels in {place}"), capture).await
     }
 
@@ -106,7 +101,15 @@ impl Window {
         // Nothing tells when the last change has faded in and reached the screen.
         tokio::time::sleep(Duration::from_millis(600)).await;
         let file = std::path::Path::new(&folder).join(format!("{name}.png"));
-        std::fs::write(file, self.client.screenshot().await.unwrap()).unwrap();
+        self.picture_of("html").await.unwrap().save(file).unwrap();
+    }
+
+    async fn picture_of(&self, place: &str) -> Option<RgbImage> {
+        // The menus stand above the page.
+        let script = "const {x, y, width, height} = document.querySelector(arguments[0]).getBoundingClientRect();
+            return [screenX + x, screenY + outerHeight - innerHeight + y, width, height].map(Math.round)";
+        let area = self.client.execute(script, vec![json!(place)]).await.ok()?;
+        Some(self.screen.area(serde_json::from_value(area).ok()?)).filter(|picture| !picture.is_empty())
     }
 
     async fn field(&self, label: &str) -> Element {
