@@ -7,6 +7,8 @@ import { createRoot } from "react-dom/client";
 import { App } from "./shell/App";
 import { start } from "./state/actions";
 
+// Asked for now, it is there for the first layout, which would otherwise be done twice.
+document.fonts.load('1em "Inter Variable"');
 start();
 
 // The webview's own menu offers Back and Reload. It is of use only on text.

@@ -51,7 +51,8 @@ export async function start() {
     const waiting = threads.find((summary) => summary.activity === "waiting");
     const reopened =
       waiting ?? threads.find(({ id, unattended }) => (lastOpen === null ? !unattended : id === lastOpen));
-    if (reopened) openThread(reopened.id);
+    // Waiting for it spares the window a first painting with an empty chat.
+    if (reopened) await openThread(reopened.id);
     useSession.setState({ view });
   } catch (thrown) {
     useSession.setState({ startFailure: toError(thrown) });

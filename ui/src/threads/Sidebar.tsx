@@ -1,5 +1,5 @@
 import { Cpu, KeyRound, PanelLeft, Route, Search, Settings, SquarePen } from "lucide-react";
-import { type KeyboardEvent, useEffect, useState } from "react";
+import { type KeyboardEvent, useDeferredValue, useEffect, useState } from "react";
 import { Button, IconButton } from "../controls/Button";
 import { Logo } from "../controls/Logo";
 import type { ThreadId } from "../generated/protocol";
@@ -13,6 +13,8 @@ import { ThreadRow } from "./ThreadRow";
 import "./Sidebar.css";
 
 const PAGE = 100;
+/** The window opens on these, and the rest of the page follows. */
+const SCREENFUL = 24;
 
 export function Sidebar() {
   const [search, setSearch] = useState("");
@@ -81,10 +83,11 @@ function ThreadList({ search }: { search: string }) {
   const matches = useMatches(search);
   const now = useNow();
   const [limit, setLimit] = useState(PAGE);
+  const drawn = useDeferredValue(limit, SCREENFUL);
   const listed = Object.values(threads).filter(
     (summary) => isListed(summary, open) && (matches?.has(summary.id) ?? true),
   );
-  const shown = listed.sort((a, b) => b.updated_at - a.updated_at).slice(0, limit);
+  const shown = listed.sort((a, b) => b.updated_at - a.updated_at).slice(0, drawn);
   // The list is one Tab stop. The arrow keys move within it.
   const tabStop = shown.find(({ id }) => id === open) ?? shown[0];
 
