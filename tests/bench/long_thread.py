@@ -61,7 +61,7 @@ def stretched_to(steps: int) -> Callable[[list[dict]], list[dict]]:
         places = [at for at, body in enumerate(bodies) if body["type"] in ("action_started", "action_finished")]
         first, last = places[0] - 1, places[-1] + 1
         work = json.dumps(bodies[first:last])
-        copies = (json.loads(work.replace('"call_', f'"call_{copy}_')) for copy in range(steps // RECORDED))
+        copies = (json.loads(work.replace(': "call_', f': "call_{copy}_')) for copy in range(steps // RECORDED))
         return bodies[:first] + [body for copy in copies for body in copy] + bodies[last:]
 
     return rewrite
