@@ -7,10 +7,12 @@ use std::process::Command;
 use tauri_build::{AppManifest, Attributes};
 
 const PERMISSIONS: &str = "src-tauri/permissions.toml";
+const CAPABILITY: &str = "src-tauri/capability.json";
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo:rerun-if-changed=ui/dist");
     println!("cargo:rerun-if-changed={PERMISSIONS}");
+    println!("cargo:rerun-if-changed={CAPABILITY}");
     // The Makefile keeps the UI fresh, but `cargo install` starts from a bare checkout.
     if !Path::new("ui/dist/index.html").exists() {
         npm(&["ci", "--include=dev", "--no-audit", "--no-fund"])?;
@@ -18,7 +20,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     // Without a manifest, Tauri checks no capability before it runs one of the app's own commands.
     let manifest = AppManifest::new().permissions_path_pattern(PERMISSIONS);
-    Ok(tauri_build::try_build(Attributes::new().app_manifest(manifest))?)
+    // Tauri would otherwise watch a folder that is not there, and so have every build compile the window again.
+    Ok(tauri_build::try_build(Attributes::new().app_manifest(manifest).capabilities_path_pattern(CAPABILITY))?)
 }
 
 fn npm(arguments: &[&str]) -> Result<(), String> {
