@@ -100,6 +100,39 @@ async fn a_hundred_thousand_included_rows_fit_a_workbook_and_never_become_formul
 }
 
 #[tokio::test]
+async fn a_row_under_an_included_table_adds_it_up_as_the_column_is_written() {
+    let bench = Bench::open().await;
+    let total = async |amounts: &[&str], row: &str| {
+        bench
+            .put("in.csv", amounts.iter().fold("Item;Amount\n".to_owned(), |csv, cell| csv + &format!("Tea;{cell}\n")));
+        bench.call("create_document", json!({"path": "out.html", "content": format!("![](in.csv)\n{row}")})).await
+    };
+    let sums: [(&[&str], &str); 7] = [
+        (&["0.1", "0.2", "n/a", "7"], "7.3"),
+        (&["1.249,99 €", "999.000,5 €"], "1.000.250,49 €"),
+        (&["$1,200", "$950"], "$2,150"),
+        (&["(1,200.50)", "3.00"], "-1,197.50"),
+        (&["12.5%", "30%"], "42.5%"),
+        (&["-0.3", "0.1", "0.2"], "0.0"),
+        (&[], "0"),
+    ];
+    for (amounts, sum) in sums {
+        total(amounts, "| **Total** | **=sum** |").await;
+        has(&std::fs::read_to_string(bench.folder.join("out.html")).unwrap(), &[&format!(">{sum}<")]);
+    }
+    for (amounts, row, cause) in [
+        (["$3", "4 €", "$5"], "| Total | =SUM |", "several units"),
+        (["3", "about 4", "5"], "| Total | =SUM |", "“about 4” is no amount"),
+        (["1.234", "2.500", "5"], "| Total | =SUM |", "decimals or thousands"),
+        (["3", "4", "5"], "| Total | =SUM(B2:B3) |", "write =SUM alone"),
+        (["3", "4", "5"], "| Total | | =SUM |", "a cell for each of: Item | Amount"),
+    ] {
+        has(&total(&amounts, row).await.output.text, &[cause]);
+    }
+    bench.close().await;
+}
+
+#[tokio::test]
 async fn the_agent_is_shown_the_charts_and_formulas_that_it_made() {
     let bench = Bench::open().await;
     let content =

@@ -12,7 +12,7 @@ use super::picture::Picture;
 use super::table::{Side, Table};
 use super::text::{Style, Text, link_to, printable};
 use super::tidy::tidy;
-use super::{include, refused};
+use super::{include, refused, totals};
 use crate::{Error, Workspace, size_in_words};
 
 const DEEPEST_NESTING: usize = 16;
@@ -135,7 +135,12 @@ impl Reader<'_> {
                 continue;
             }
             let text = std::mem::take(&mut pen.text).trimmed();
-            blocks.extend((!text.is_blank()).then_some(Block::Paragraph(text)));
+            let above =
+                if let Some(Block::Table(at)) = blocks.last() { self.document.tables.get_mut(*at) } else { None };
+            match above.filter(|table| table.included).zip(totals::cells_of(&text.plain())) {
+                Some((table, cells)) => totals::close(table, &cells, &self.document.locale)?,
+                None => blocks.extend((!text.is_blank()).then(|| Block::Paragraph(text.clone()))),
+            }
             let Some((address, alt)) = image else { return Ok(()) };
             self.include(&address, alt, blocks)?;
         }

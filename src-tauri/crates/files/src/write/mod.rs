@@ -20,6 +20,7 @@ mod records;
 mod table;
 mod text;
 mod tidy;
+mod totals;
 mod xlsx;
 
 pub use csv::to_csv;
@@ -28,6 +29,7 @@ use locale::Locale;
 pub use plain::{Doubt, plain_dates, plain_numbers};
 pub use records::to_xlsx;
 use text::{count, printable};
+pub use totals::is_row_of_sums;
 
 use crate::{Error, Workspace, extension, size_in_words};
 

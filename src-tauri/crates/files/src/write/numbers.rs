@@ -154,6 +154,29 @@ fn formatted(amounts: &[Option<Amount>], readings: &[Option<Reading>]) -> Values
     Values { cells, formats: units.iter().map(format).collect(), unit }
 }
 
+/// `terms` are the cells of one unit, each with its value. The sum has their unit, marks and most decimals.
+pub(super) fn sum_written_alike(terms: &[(&str, f64)]) -> String {
+    let style = |(cell, value): &(&'_ str, f64)| {
+        let amount = Amount::parse(cell)?;
+        let read = |mark| Some((mark, amount.read(mark).filter(|reading| reading.value == *value)?.decimals));
+        let (mark, decimals) = ['.', ','].into_iter().find_map(read)?;
+        Some((decimals, mark, amount.digits.chars().find(|c| !c.is_ascii_digit() && *c != mark)))
+    };
+    let (decimals, mark, _) = terms.iter().filter_map(style).max().unwrap_or((0, '.', None));
+    let between = terms.iter().filter_map(style).find_map(|(.., between)| between);
+    let first = terms.first().and_then(|(cell, _)| Amount::parse(cell));
+    let (before, after) = first.map_or(("", ""), |amount| (amount.before, amount.after));
+
+    let sum = terms.iter().map(|(_, value)| value).sum::<f64>() * if after.contains('%') { 100.0 } else { 1.0 };
+    let plain = format!("{:.*}", decimals.min(MOST_DIGITS), sum.abs());
+    let mut digits = plain.replace('.', &mark.to_string());
+    if let Some(between) = between {
+        (1..plain.find('.').unwrap_or(plain.len())).rev().skip(2).step_by(3).for_each(|at| digits.insert(at, between));
+    }
+    let is_negative = sum < 0.0 && plain.contains(|c| ('1'..='9').contains(&c));
+    format!("{}{before}{digits}{after}", if is_negative { "-" } else { "" })
+}
+
 /// A unit within a spreadsheet's number format.
 fn literal(unit: &str) -> String {
     if matches!(unit.trim(), "" | "%") { unit.trim().to_owned() } else { format!("\"{unit}\"") }

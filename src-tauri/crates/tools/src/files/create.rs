@@ -20,7 +20,7 @@ pub(super) fn tools(files: &Arc<Files>) -> Vec<AnyTool> {
 }
 
 /// Make a .pdf, .docx, .pptx, .xlsx, .csv or .html from Markdown. ![](path) includes an image, or a CSV or XLSX as a
-/// table. A ```chart block with `type: bar|line` and `title:` lines charts the table in or after it. Slides: one
+/// table; a line `| Total | | =SUM |` under that adds a column up. A ```chart block with `type: bar|line` and `title:` lines charts the table in or after it. Slides: one
 /// per ## heading; a `Notes:` line is speaker notes.
 #[derive(Deserialize, JsonSchema)]
 struct Create {
