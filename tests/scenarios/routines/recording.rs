@@ -28,7 +28,7 @@ async fn three_invoices_are_five_in_another_month_with_a_fresh_sheet() {
         month = last month
         1 Open site → The page is “Good things for a tidy desk”
         2 Click “Orders”
-        3 Sign in with the saved login [optional] → The site asks for no more
+        3 Sign in with the saved login [optional] → The sign-in is accepted
         4 For each row whose Date is in {month}, on every page, noting each in rows.csv
         4.1 Click “Download” in that row → A file is downloaded
         5 Make totals.xlsx
@@ -73,7 +73,7 @@ async fn what_the_task_gave_becomes_parameters_and_what_was_told_is_read_afresh(
         note = Ring twice
         1 Open site → The page is “Good things for a tidy desk”
         2 Click “Sign in” [optional]
-        3 Sign in with the saved login [optional] → The site asks for no more
+        3 Sign in with the saved login [optional] → The sign-in is accepted
         4 Click “Products” → The page is “Products”
         5 Type {search_products} into “Search products” and press Enter → The page is /products
         6 Click {search_products} → The page is {search_products}
@@ -85,12 +85,12 @@ async fn what_the_task_gave_becomes_parameters_and_what_was_told_is_read_afresh(
         order = PS-1016
         1 Open site → The page is “Good things for a tidy desk”
         2 Click “Orders”
-        3 Sign in with the saved login [optional] → The site asks for no more
+        3 Sign in with the saved login [optional] → The sign-in is accepted
         4 Click “Pay” in the row of {order} [Pay] → The page is /orders and it shows “payment received”
 
         1 Open site → The page is “Good things for a tidy desk”
         2 Click “Account”
-        3 Sign in with the saved login [optional] → The site asks for no more
+        3 Sign in with the saved login [optional] → The sign-in is accepted
         4 Read {balance} beside “Balance”
 
     "#]]
@@ -136,7 +136,7 @@ async fn a_table_and_the_document_made_from_it_are_fresh_on_each_run() {
         status = Delivered
         1 Open site → The page is “Good things for a tidy desk”
         2 Click “Orders”
-        3 Sign in with the saved login [optional] → The site asks for no more
+        3 Sign in with the saved login [optional] → The sign-in is accepted
         4 Choose {status} in “Status” → The field holds it
         5 Click “Search” → The page is /orders
         6 Save the table of Order, Date, Item, Status, Total, Invoice, Payment as orders.csv
@@ -149,6 +149,36 @@ async fn a_table_and_the_document_made_from_it_are_fresh_on_each_run() {
     let text = office::pdf_pages(ran.file("Unpaid orders.pdf").as_ref()).await.concat();
     let listed: Vec<_> = text.split_whitespace().filter(|word| word.starts_with("PS-")).collect();
     assert!(text.starts_with("Unpaid orders") && listed == ["PS-1016", "PS-1013", "PS-1010"], "{text}");
+    world.app.quit().await;
+}
+
+#[tokio::test]
+async fn a_total_moves_with_the_rows_and_fixed_cells_are_left_to_a_model() {
+    let world = world!();
+    let site = Site::start().await;
+    let expenses = |rows: &[(&str, &str)]| {
+        let rows: String = rows.iter().map(|(item, amount)| format!("<tr><td>{item}<td>{amount}")).collect();
+        site.page("expenses", &format!("<table><tr><th>Item<th>Amount{rows}</table>"))
+    };
+    let rows = [("Paper", "42.50"), ("Tickets", "318.00"), ("Monitor", "1,249.99"), ("Chair", "200.00")];
+    let page = expenses(&rows[..3]);
+    let make = |content| Reply::call("create_document", json!({"path": "costs.xlsx", "content": content}));
+    let errand = |ending: [Reply; 2]| {
+        let start = [navigate(&page), Reply::call("browser_extract", json!({"filename": "costs.csv"}))];
+        let replies = start.into_iter().chain(ending).chain([Reply::text("Done.")]).collect();
+        Errand { task: format!("Put {page} in a sheet with a total"), replies }
+    };
+    let cells = json!([{"cell": "A5", "value": "Total"}, {"cell": "B5", "formula": "=SUM(B2:B4)"}]);
+    let by_hand = [make("![](costs.csv)"), Reply::call("set_cells", json!({"path": "costs.xlsx", "cells": cells}))];
+    let steps = in_words(&world.record("Cells", errand(by_hand)).await);
+    assert!(steps.contains("4 Ask the model: Use set_cells"), "{steps}");
+
+    let redrafted = [make("![](costs.csv)\n\nThat is 3 rows."), make("![](costs.csv)\n| Total | =SUM |")];
+    world.record("Costs", errand(redrafted)).await;
+    let world = world.without_model().await;
+    expenses(&rows);
+    let sheet = office::sheet_as_shown(world.run("Costs", &[]).await.well().file("costs.xlsx")).await;
+    assert!(sheet.ends_with("Chair,200.00\nTotal,\"1,810.49\"\n"), "{sheet}");
     world.app.quit().await;
 }
 
@@ -262,7 +292,7 @@ async fn on_dokuwiki_each_page_found_is_visited_and_a_note_is_saved() {
         wikitext = Manuals fetched
         1 Open site/doku.php → The page is “Notes”
         2 Click “Log In” [optional]
-        3 Sign in with the saved login [optional] → The site asks for no more
+        3 Sign in with the saved login [optional] → The sign-in is accepted
         4 Type {search} into “Search” and press Enter → The page is “Search”
         5 For each row, on every page
         5.1 Click the link in that row → The page is /doku.php

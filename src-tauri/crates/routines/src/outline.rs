@@ -110,6 +110,11 @@ impl Step {
                     "browser_wait_for" => format!("Wait for “{}{}”", given("text"), given("textGone")),
                     "request_takeover" => format!("Wait for you: {}", given("reason")),
                     "present_file" => format!("Hand over {}", given("path")),
+                    "set_cells" => format!("Set cells in {}", given("path")),
+                    "replace_text" | "edit_file" => format!("Change text in {}", given("path")),
+                    "write_file" => format!("Write {}", given("path")),
+                    "split_pdf" => format!("Split {}", given("path")),
+                    "merge_pdfs" => format!("Merge PDFs into {}", given("output")),
                     "shell" => format!("Run {:.200}", given("command")),
                     _ => format!("Call {name} with {:.200}", serde_json::Value::from(arguments.clone()).to_string()),
                 }
@@ -138,7 +143,7 @@ impl Step {
             Action::Type { submit: false, .. } | Action::Choose { .. } | Action::Tick { .. } => {
                 Some("the field holds it".to_owned())
             }
-            Action::SignIn { .. } => Some("the site asks for no more".to_owned()),
+            Action::SignIn { .. } => Some("the sign-in is accepted".to_owned()),
             Action::Table(table) if table.max_rows.or(table.max_pages).is_none() => {
                 Some("every row has been read".to_owned())
             }

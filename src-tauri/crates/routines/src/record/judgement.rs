@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use errand_files::write::is_row_of_sums;
 use regex::Regex;
 use serde_json::Value;
 
@@ -90,8 +91,12 @@ pub(super) fn review(step: Step, taken: &Taken, earlier: &[Taken], vocabulary: &
                 && arguments.get("path").and_then(Value::as_str).is_some_and(|path| {
                     [".md", ".txt", ".csv", ".json", ".html"].iter().any(|kind| path.ends_with(kind))
                 });
+            // The next run's file has other rows, on which the same cells would be written.
+            let sets_fresh_cells =
+                name == "set_cells" && taken.file().is_some_and(|path| earlier.iter().any(|taken| taken.gives(path)));
+            let is_by_place = BY_PLACE.is_match(&written) || sets_fresh_cells;
             if name == "request_takeover"
-                || !(BY_PLACE.is_match(&written) || names_download || has_term || is_prose || has_page_figure(&written))
+                || !(is_by_place || names_download || has_term || is_prose || has_page_figure(&written))
             {
                 return step;
             }
@@ -132,6 +137,7 @@ fn is_composed(content: &str, vocabulary: &Vocabulary, earlier: &[Taken]) -> boo
         let is_copied = || is_item || seen.iter().any(|text| plain_words(&own).len() > 2 && mentions(text, &own));
         match () {
             () if line.starts_with("![") => line.contains("downloads/"),
+            () if is_row_of_sums(line) => false,
             () if plain_words(&own).iter().all(|word| !word.contains(char::is_alphanumeric))
                 || vocabulary.is_from_task(&own) =>
             {

@@ -36,6 +36,7 @@ const AS_THEY_ARE: [&str; 17] = [
     "set_cells",
     "request_takeover",
 ];
+const ON_A_FILE: [&str; 3] = ["present_file", "replace_text", "set_cells"];
 
 #[derive(Default)]
 pub(super) struct Errand {
@@ -169,6 +170,12 @@ impl Trail {
         if is_press && std::mem::take(&mut self.confirmed) {
             taken.consequence.get_or_insert(Consequence::Send);
         }
+        // A document is written over its drafts, unless it includes the last of them.
+        if matches!(&taken.action, Action::Document { path, content, .. } if !content.contains(&format!("]({path}"))) {
+            while let Some(draft) = self.taken.pop_if(|last| last.file() == taken.file() && !last.has_output()) {
+                taken.seen.splice(..0, draft.seen);
+            }
+        }
         let previous = self.taken.last_mut();
         match (&taken.action, previous) {
             (Action::Click { .. }, _)
@@ -301,6 +308,19 @@ pub(super) fn path_of(address: &str) -> String {
 impl Taken {
     pub(super) fn tool(&self) -> Option<&str> {
         if let Action::Tool { name, .. } = &self.action { Some(name) } else { None }
+    }
+
+    /// The file that it makes, changes or presents.
+    pub(super) fn file(&self) -> Option<&str> {
+        match &self.action {
+            Action::Document { path, .. } => Some(path),
+            Action::Tool { name, arguments } if ON_A_FILE.contains(&name.as_str()) => arguments.get("path")?.as_str(),
+            _ => None,
+        }
+    }
+
+    fn has_output(&self) -> bool {
+        matches!(&self.action, Action::Tool { arguments, .. } if arguments.contains_key("output"))
     }
 
     pub(super) fn downloads(&self) -> bool {
