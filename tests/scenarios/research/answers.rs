@@ -1,7 +1,7 @@
 //! How research ends, and what is flagged in its answer.
 
-use errand_protocol::{EntryBody, TaskMode};
-use errand_tests::model::Reply;
+use errand_protocol::{Command, EntryBody, MessageOptions, TaskMode};
+use errand_tests::model::{Reply, Request};
 use serde_json::json;
 
 use super::record;
@@ -50,14 +50,9 @@ async fn each_number_must_be_in_the_quotes_that_its_sentence_cites() {
             }
             Some(thread) => {
                 finish().into_iter().for_each(|reply| model.push(reply));
-                let options = errand_protocol::MessageOptions { mode: RESEARCH, ..Default::default() };
+                let options = MessageOptions { mode: RESEARCH, ..Default::default() };
                 let text = "Name the 5 best".to_owned();
-                app.execute(errand_protocol::Command::SendMessage {
-                    thread: Some(Clone::clone(thread)),
-                    text,
-                    options,
-                })
-                .await;
+                app.execute(Command::SendMessage { thread: Some(Clone::clone(thread)), text, options }).await;
                 thread
             }
         };
@@ -72,6 +67,37 @@ async fn each_number_must_be_in_the_quotes_that_its_sentence_cites() {
     }
     let report = std::fs::read_to_string(home.store().folder(&thread.unwrap()).join("research_report.md")).unwrap();
     assert!(report.contains(r"\<img src=x\> !\[pixel\]"), "a source's words are not markup:\n{report}");
+    app.quit().await;
+}
+
+#[tokio::test]
+async fn a_file_that_is_asked_for_afterwards_is_the_result_and_the_report_keeps_its_question() {
+    let writing = Reply::call("shell", json!({"command": "echo 'Tea is green' > facts.txt"}));
+    let reading = [writing, Reply::call("read_file", json!({"path": "facts.txt"})), record("Green", "Tea is green")];
+    let making = [
+        Reply::call("create_document", json!({"path": "tea.docx", "content": "Tea is green."})),
+        Reply::call("present_file", json!({"path": "tea.docx"})),
+    ];
+    let (home, model) = stage(reading.into_iter().chain(finish()).chain(making).chain(finish())).await;
+    model.answer_side_calls(Reply::text("It is green [1]."));
+    let app = App::open(&home);
+    let thread = start_in(RESEARCH, &app, "What colour is tea?").await;
+    app.done(&thread).await;
+    let options = MessageOptions { mode: RESEARCH, ..Default::default() };
+    app.execute(Command::SendMessage { thread: Some(thread.clone()), text: "Make a file of that".into(), options })
+        .await;
+    app.done(&thread).await;
+
+    let told =
+        |call: &Request| call.last_text().contains("handed over already") && call.last_text().contains("tea.docx");
+    assert_eq!(model.side_calls().iter().filter(|call| told(call)).count(), 1);
+    let presented = app.log(&thread).await.into_iter().filter_map(|entry| match entry.body {
+        EntryBody::FilePresented { file, .. } => Some(file.path),
+        _ => None,
+    });
+    assert_eq!(Vec::from_iter(presented), ["research_report.md", "tea.docx"]);
+    let report = std::fs::read_to_string(home.store().folder(&thread).join("research_report.md")).unwrap();
+    assert!(report.contains("> What colour is tea?"), "{report}");
     app.quit().await;
 }
 

@@ -32,7 +32,7 @@ async fn every_rule_fires_and_a_false_quote_and_an_invented_number_are_caught() 
         (search("python math tau"), &["docs.example/math"][..]),
         (search("Tau, math: Python"), &["You have made that search", "No page is open"]),
         (navigate(&math), &["link \"index\""]),
-        (navigate(&math), &["That page is open", "You are on http", "all unread"]),
+        (navigate(&math), &["That page is open", "You are on http", "no part of it whole"]),
         (read(1), &["1 (read): ", "\n2: ", "Parts read: 1. Unread: 2"]),
         (read(1), &["You have read part 1", "math.html, part 1", "repeat the call"]),
         (read(1), &["Progress check: 4 steps without a finding"]),

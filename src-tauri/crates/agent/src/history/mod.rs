@@ -118,6 +118,11 @@ impl History {
         self.main.told[self.task.first_told..].join("\n")
     }
 
+    /// The first task that was researched, and all that the person has said since.
+    pub(crate) fn inquiry(&self) -> String {
+        self.main.told[self.task.first_researched.unwrap_or(self.task.first_told)..].join("\n")
+    }
+
     /// Whether a file holds a model's own words, which are no evidence.
     pub(crate) fn has_written(&self, path: &str) -> bool {
         let name = path.rsplit('/').next().unwrap_or(path);

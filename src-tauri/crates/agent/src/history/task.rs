@@ -9,8 +9,12 @@ pub(crate) struct Task {
     pub(crate) mode: TaskMode,
     /// Which of the main agent's messages began it.
     pub(super) first_told: usize,
+    /// Which of them began the thread's first research.
+    pub(super) first_researched: Option<usize>,
     /// The latest checked answer, whole.
     pub(crate) answer: Option<String>,
+    /// It has recorded some itself, besides those of the thread's earlier tasks.
+    pub(crate) has_findings: bool,
     /// How many attempts have been reviewed.
     pub(crate) attempts: u32,
     pub(crate) plan: Vec<Todo>,
@@ -56,18 +60,20 @@ impl Task {
 
     /// A plan with something left to do outlasts its task, as the next may be only "carry on".
     pub(super) fn begin(&mut self, mode: TaskMode, first_told: usize) {
-        let Self { mut plan, mut doubts, .. } = std::mem::take(self);
+        let Self { mut plan, mut doubts, first_researched, .. } = std::mem::take(self);
         if plan.iter().all(|todo| todo.status == TodoStatus::Completed) {
             plan.clear();
         }
         doubts.retain(|doubt| doubt.unknown);
-        *self = Self { mode, first_told, plan, doubts, ..Self::default() };
+        let first_researched = first_researched.or(mode.research.then_some(first_told));
+        *self = Self { mode, first_told, first_researched, plan, doubts, ..Self::default() };
     }
 
     /// `author` has not applied the entry yet.
     pub(super) fn apply(&mut self, body: &EntryBody, author: &Agent) {
         match body {
             EntryBody::PlanWritten { todos, .. } => self.plan.clone_from(todos),
+            EntryBody::FindingRecorded { .. } => self.has_findings = true,
             EntryBody::FilePresented { file, .. } if !self.presented.contains(&file.path) => {
                 self.presented.push(file.path.clone());
             }

@@ -39,6 +39,12 @@ impl Run {
             none if none.is_empty() => case.say("There are no findings."),
             findings => case.quote("The findings:", &findings),
         }
+        let made = Vec::from_iter(history.task.presented.iter().filter(|path| *path != REPORT).cloned()).join("\n");
+        if !made.is_empty() {
+            case.quote("These files have been made and handed over already. Mention them, with no citation:", &made);
+        }
+        // After "make a PDF of that", the file is the result, and the report is no news.
+        let is_news = made.is_empty() || history.task.has_findings;
         let (written, usage) = self.consult(WRITE, case.finish()).await.unwrap_or_default();
         let text = match self.gate.guard.redact(written.trim()) {
             nothing if nothing.is_empty() => stand_in(&history.findings),
@@ -49,8 +55,11 @@ impl Run {
         journal.write(|_| vec![EntryBody::Answered(CheckedAnswer { text, flags, whole, usage })])?;
         (journal.conduct.asked_to_match, journal.conduct.returns) = (false, 0);
         report::rewrite(journal)?;
-        let presented = self.surroundings.present(REPORT).await;
-        journal.write(|_| Vec::from_iter(presented)).map(|()| true)
+        if is_news {
+            let presented = self.surroundings.present(REPORT).await;
+            journal.write(|_| Vec::from_iter(presented))?;
+        }
+        Ok(true)
     }
 }
 

@@ -26,7 +26,7 @@ pub(super) fn whole_answer(text: &str, flags: &[Flag], findings: &[Finding]) -> 
 pub(crate) fn rewrite(journal: &Journal) -> Result<(), Error> {
     let history = &journal.history;
     let answer = history.task.answer.as_deref().unwrap_or("There is no answer yet: the research has not finished.");
-    let objective = history.objective().replace('\n', "\n> ");
+    let objective = history.inquiry().replace('\n', "\n>\n> ");
     let mut report = format!("# Research report\n\n> {objective}\n\n## Answer\n\n{answer}\n\n## Findings\n");
     for (finding, recorded_at) in history.findings.iter().zip(&history.finding_times) {
         let Finding { number, claim, quote, before, after, .. } = finding;

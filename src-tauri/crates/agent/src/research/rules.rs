@@ -120,7 +120,9 @@ impl Conduct {
     }
 
     fn progress_in(&self, source: &str) -> String {
-        let Some((read, total)) = self.parts.get(source) else { return "Its parts are all unread.".to_owned() };
+        let Some((read, total)) = self.parts.get(source) else {
+            return "You have read no part of it whole.".to_owned();
+        };
         match Vec::from_iter((1..=*total).filter(|part| !read.contains(part))) {
             unread if unread.is_empty() => "All of it is read.".to_owned(),
             unread => {
