@@ -56,6 +56,9 @@ impl CallResult {
                 let output = ToolOutput { summary, text, untrusted: true, ..ToolOutput::default() };
                 Self::of(Outcome::Failed, output)
             }
+            ToolError::Premature { cause, next_step } => {
+                Self::new(Outcome::Failed, cause, format!("{cause}. {next_step}"))
+            }
             ToolError::Fatal(error) => {
                 let result = Self::new(Outcome::Failed, summary, error.to_string());
                 Self { fatal: Some(error), ..result }

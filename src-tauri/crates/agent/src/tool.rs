@@ -84,6 +84,8 @@ pub enum ToolError {
     Recoverable(String),
     /// The same, but the browser or its tab was lost, so what the tool had set going may have gone through.
     BrowserLost(String),
+    /// Nothing went wrong, but something must be done first. Both texts are Errand's own, and quote no page.
+    Premature { cause: &'static str, next_step: &'static str },
     /// Only the person can mend it, so the run ends.
     Fatal(Error),
 }

@@ -136,7 +136,7 @@ impl Page {
             Some(_) => {
                 format!("Several accounts are saved: {}. Give the `username`, asking if need be.", names(&logins))
             }
-            None if saved.is_empty() => format!("No login is saved for {}. {}", form.origin, self.way_to_type_it()),
+            None if saved.is_empty() => return Err(Failure::NoLogin),
             None => format!("That account is not saved. These are: {saved}. {}", self.way_to_type_it()),
         };
         Err(Failure::Told(told))

@@ -9,6 +9,7 @@ pub(super) enum Failure {
     Browser(Error),
     /// Already a whole message, with its cause and next step.
     Told(String),
+    NoLogin,
 }
 
 impl From<Error> for Failure {
@@ -33,6 +34,12 @@ impl Failure {
     pub(super) fn explain(self, page: &Page) -> ToolError {
         let error = match self {
             Self::Told(message) => return ToolError::Recoverable(message),
+            Self::NoLogin => {
+                return ToolError::Premature {
+                    cause: "No login is saved for this site",
+                    next_step: page.way_to_type_it(),
+                };
+            }
             Self::Browser(error) => error,
         };
         let look_again = if page.visual {
