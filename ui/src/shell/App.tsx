@@ -9,6 +9,7 @@ import { SettingsDialog } from "../settings/SettingsDialog";
 import { openThread } from "../state/actions";
 import { toError } from "../state/errors";
 import { NEW_THREAD, useRemembered, useSession } from "../state/stores";
+import { Notices } from "./Notices";
 import { useTheme } from "./useTheme";
 import { Workspace } from "./Workspace";
 import "./App.css";
@@ -18,7 +19,7 @@ export function App() {
     <CrashBoundary>
       <Tooltip.Provider delayDuration={500}>
         <Screen />
-        <Notice />
+        <Notices />
       </Tooltip.Provider>
     </CrashBoundary>
   );
@@ -39,18 +40,6 @@ function Screen() {
       <Workspace />
       {section && <SettingsDialog view={view} initialSection={section} />}
     </>
-  );
-}
-
-function Notice() {
-  const notice = useSession((session) => session.notice);
-  if (!notice) return null;
-  return (
-    <div className="notice">
-      <ErrorNote error={notice}>
-        <Button onClick={() => useSession.setState({ notice: null })}>Dismiss</Button>
-      </ErrorNote>
-    </div>
   );
 }
 

@@ -8,6 +8,7 @@ import { type FieldId, focusField } from "../shell/focus";
 import { toError } from "./errors";
 import { applyEvent, applyLog, without } from "./mirror";
 import { optionsOf, passSwitchesTo } from "./modes";
+import { withNews } from "./news";
 import { followEvent } from "./side";
 import {
   NEW_THREAD,
@@ -28,6 +29,7 @@ export async function start() {
   const flush = () => {
     const events = queue.splice(0);
     useMirror.setState((mirror) => events.reduce(applyEvent, mirror));
+    useSession.setState(({ news }) => ({ news: events.reduce(withNews, news) }));
     events.forEach(forgetWhatEnded);
     for (const event of events) if (event.type === "run_lost") notify(event.error);
     events.forEach(followEvent);

@@ -3,6 +3,7 @@ import { persist } from "zustand/middleware";
 import type { Accounts, ErrandError, SettingsView, ThreadId } from "../generated/protocol";
 import { emptyMirror, type Mirror } from "./mirror";
 import type { Switches } from "./modes";
+import type { News } from "./news";
 import type { Side } from "./side";
 
 export const useMirror = create<Mirror>(() => emptyMirror);
@@ -34,6 +35,7 @@ interface Session {
   startFailure: ErrandError | null;
   /** A failure that has no better place on the screen. */
   notice: ErrandError | null;
+  news: News[];
   settingsSection: SettingsSection | null;
   sides: Record<ThreadId, Side>;
   switches: Record<ThreadId, Partial<Switches>>;
@@ -54,6 +56,7 @@ export const useSession = create<Session>(() => ({
   view: null,
   startFailure: null,
   notice: null,
+  news: [],
   settingsSection: null,
   sides: {},
   switches: {},
