@@ -34,6 +34,8 @@ interface LiveViewProps {
 
 export function LiveView({ thread, browser }: LiveViewProps) {
   const activity = useMirror((mirror) => mirror.threads[threadOf(thread)]?.activity ?? "idle");
+  const isRoutine = useMirror((mirror) => Boolean(mirror.threads[threadOf(thread)]?.routine));
+  const caption = isRoutine && activity === "running" ? "Errand is working." : CAPTIONS[activity];
   const { driver, sign_in_offer, remote } = browser;
 
   return (
@@ -50,7 +52,7 @@ export function LiveView({ thread, browser }: LiveViewProps) {
             )}
             <BrowserWindow thread={thread} browser={browser} />
             <div className="live-caption">
-              <p>{driver === "person" ? `Keys go to the page. ${LEAVE_KEYS} leaves it.` : CAPTIONS[activity]}</p>
+              <p>{driver === "person" ? `Keys go to the page. ${LEAVE_KEYS} leaves it.` : caption}</p>
               {remote ? (
                 <p className="live-remote">
                   <Cloud /> Remote browser: {remote}

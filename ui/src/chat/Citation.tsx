@@ -16,7 +16,7 @@ export function Citation({ number, broken }: { number: number; broken: boolean }
   const name = finding ? `Finding ${number}` : `Finding ${number}, which does not exist`;
   return (
     <Popover.Root>
-      <Popover.Trigger className="citation" data-broken={!finding} aria-label={name} title={finding?.title}>
+      <Popover.Trigger className="citation" data-broken={!finding} aria-label={name}>
         [{number}]
       </Popover.Trigger>
       <Popover.Portal>

@@ -108,7 +108,7 @@ function Destination({ origin, embedders, remote }: SignInRequest) {
     <div className="sign-in-destination">
       <Origin origin={origin} />
       <p className="sign-in-note">
-        <LockKeyhole /> The model never sees what you type here.
+        <LockKeyhole /> The model never sees your password or code.
       </p>
       {embedders.length > 0 && (
         <p className="sign-in-note">

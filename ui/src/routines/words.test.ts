@@ -12,6 +12,7 @@ test("a moment is named by the local calendar, not by hours apart", () => {
 
 test("a name is suggested from a title or a file", () => {
   expect(nameFrom("https://shop.example/a: fetch März’s invoices")).toBe("fetch März’s invoices");
+  expect(nameFrom("Put the Expenses table of the wiki in a sheet")).toBe("Put the Expenses table");
   expect(nameOfFile("C:\\Saved\\bills.routine.json")).toBe("bills");
   expect(nameOfFile("/tmp/v1.2/rent 2.0.json")).toBe("rent 2.0");
 });

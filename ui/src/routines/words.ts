@@ -41,7 +41,8 @@ export const sameName = (one: string, other: string) => one.trim().toLowerCase()
 /** The first words of a thread's title, without the addresses in it. */
 export function nameFrom(title: string): string {
   const words = title.replace(/\S+:\/\/\S+/g, "").match(/[\p{L}\p{M}\p{N}'’-]+/gu) ?? [];
-  return words.slice(0, 5).join(" ").slice(0, MOST_NAME).trim();
+  const dangling = /( (a|an|and|at|for|from|in|of|on|the|to|with))+$/i;
+  return words.slice(0, 5).join(" ").replace(dangling, "").slice(0, MOST_NAME).trim();
 }
 
 export const nameOfFile = (path: string) => lastPartOf(path).replace(/(\.routine)?\.[^.]*$/i, "");

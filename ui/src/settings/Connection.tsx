@@ -41,10 +41,12 @@ const APIS: [Api | null, string][] = [
 interface ConnectionFieldsProps {
   view: SettingsView;
   value: Connection;
+  /** The form shows a failed test, whose cause a failed listing would only repeat. */
+  testFailed: boolean;
   onChange: (change: Partial<Connection>) => void;
 }
 
-export function ConnectionFields({ view, value, onChange }: ConnectionFieldsProps) {
+export function ConnectionFields({ view, value, testFailed, onChange }: ConnectionFieldsProps) {
   const [chosen, setChosen] = useState(value.base_url !== "");
   const [models, setModels] = useState<string[]>([]);
   const [picked, setPicked] = useState("");
@@ -121,7 +123,7 @@ export function ConnectionFields({ view, value, onChange }: ConnectionFieldsProp
             onList={() => listModels(value)}
             onFocus={() => listing.status === "idle" && models.length === 0 && listModels(value)}
           />
-          {listing.error && <ErrorNote error={listing.error} />}
+          {listing.error && !testFailed && <ErrorNote error={listing.error} />}
           {(view.configured || !preset) && (
             <SelectRow
               label="API"

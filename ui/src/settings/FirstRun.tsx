@@ -33,6 +33,7 @@ export function FirstRun({ view }: { view: SettingsView }) {
           <ConnectionFields
             view={view}
             value={connection}
+            testFailed={Boolean(connecting.error)}
             onChange={(change) => {
               connecting.reset();
               setConnection({ ...connection, ...change });

@@ -18,6 +18,7 @@ export function ModelSection({ view, draft: { model }, change, connection, chang
     <>
       <h3>Model</h3>
       <ConnectionFields
+        testFailed={Boolean(test.error)}
         view={view}
         value={connection}
         onChange={(part) => {
