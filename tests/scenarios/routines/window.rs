@@ -271,7 +271,9 @@ async fn run_a_batch(desktop: &Desktop, window: &Window, shop: &Shop) {
     window.sees("main", "Finished, 1 to check").await;
     window.sees(ROWS, "38.00").await;
     assert_eq!(ordered(shop), [1, 2]);
+    window.sees(".news", "Lamps: the batch has ended").await;
     window.audit("batch-finished").await;
+    window.click("Dismiss").await;
     window.click("Open the results").await;
     eventually("the results sheet", || desktop.opened_links().contains("results.xlsx").then_some(())).await;
 
