@@ -120,6 +120,8 @@ async fn a_row_under_an_included_table_adds_it_up_as_the_column_is_written() {
         total(amounts, "| **Total** | **=sum** |").await;
         has(&std::fs::read_to_string(bench.folder.join("out.html")).unwrap(), &[&format!(">{sum}<")]);
     }
+    total(&["3"], "|x| is the size of x.").await;
+    has(&std::fs::read_to_string(bench.folder.join("out.html")).unwrap(), &["|x| is the size of x."]);
     for (amounts, row, cause) in [
         (["$3", "4 €", "$5"], "| Total | =SUM |", "several units"),
         (["3", "about 4", "5"], "| Total | =SUM |", "“about 4” is no amount"),

@@ -16,8 +16,8 @@ pub fn is_row_of_sums(line: &str) -> bool {
 
 /// `None` unless the text is a single row.
 pub(super) fn cells_of(text: &str) -> Option<Vec<&str>> {
-    let inner = text.trim().strip_prefix('|').filter(|inner| !inner.contains('\n'))?;
-    Some(inner.strip_suffix('|').unwrap_or(inner).split('|').map(str::trim).collect())
+    let inner = text.trim().strip_prefix('|')?.strip_suffix('|').filter(|inner| !inner.contains('\n'))?;
+    Some(inner.split('|').map(str::trim).collect())
 }
 
 fn is_sum(cell: &str) -> bool {
